@@ -1,0 +1,1 @@
+"""TensorFlow's file formats: protobuf messages, tensors, graph files, checkpoints and SavedModels."""

@@ -1,0 +1,38 @@
+"""Limits on what a model may ask for. They lie above real use; assign to one to change it for the process.
+
+>>> from eddyflow import limits
+>>> limits.call_depth = 1000
+"""
+
+from __future__ import annotations
+
+from eddyflow import errors
+
+graph_bytes = 2**31 - 1
+"""The size of a graph file. Protobuf itself stops here."""
+
+graph_nodes = 5_000_000
+"""The nodes of a graph file, and the inputs or outputs of one node."""
+
+tensor_bytes = 16 * 2**30
+"""The size of one tensor that a file describes, such as a constant that repeats one value."""
+
+call_depth = 200
+"""How deep function calls and control flow may nest."""
+
+inlined_nodes = 5_000_000
+"""The nodes of one run once its functions are inlined."""
+
+run_bytes = 64 * 2**30
+"""The memory that one run may allocate."""
+
+image_pixels = 2**29
+"""Height times width times frames of one decoded image."""
+
+
+def check(limit: str, amount: int, what: str) -> None:
+    """Refuse `amount` where it is over the limit of that name. `what` names the thing measured."""
+    if amount > (allowed := globals()[limit]):
+        raise errors.ResourceExhaustedError(
+            f"{what} is {amount:,}, over the limit of {allowed:,}; set eddyflow.limits.{limit} to allow more"
+        )
