@@ -126,7 +126,7 @@ def _build_block(items: list[tuple[bytes, bytes]]) -> bytes:
         if number and number % _RESTART_INTERVAL == 0:
             restarts.append(len(block))
             previous = b""
-        shared = len(os.path.commonprefix([previous, key]))
+        shared = len(os.path.commonprefix([previous, key]))  # noqa: RUF071
         block += varints.encode(shared, len(key) - shared, len(value)) + key[shared:] + value
         previous = key
     return bytes(block) + struct.pack(f"<{len(restarts) + 1}I", *restarts, len(restarts))

@@ -36,6 +36,7 @@ class Graph:
         self.file: GraphFile | None = None
         self.producer = PRODUCER
         self.version = 0
+        self.initializers: list[str] = []  # nodes that every session runs once, before anything else
         self._proto = schema.GraphDef()
         self._built_functions: dict[str, Function] = {}
         self._read_functions: dict[tuple[str, bytes], Function] = {}

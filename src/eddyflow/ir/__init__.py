@@ -5,7 +5,7 @@ One call serves both modes: with no trace active it computes with NumPy, and und
 
 # ruff: noqa: F401
 
-from eddyflow.ir import dims, lists, movement, tracing
+from eddyflow.ir import cells, dims, lists, movement, tracing
 from eddyflow.ir.assembly import (
     assign,
     assume_shape,
@@ -21,6 +21,7 @@ from eddyflow.ir.assembly import (
     update,
     zeros,
 )
+from eddyflow.ir.callbacks import argsort, host
 from eddyflow.ir.cells import Cell
 from eddyflow.ir.checks import check, normalize_axis, same_dim, same_dtype, same_shape, valid_shape
 from eddyflow.ir.control import cond, loop, repeat, while_loop
@@ -44,7 +45,6 @@ from eddyflow.ir.elementwise import (
     sqrt,
     tanh,
 )
-from eddyflow.ir.callbacks import argsort, host
 from eddyflow.ir.movement import (
     affine,
     broadcast_shapes,

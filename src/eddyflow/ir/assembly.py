@@ -207,5 +207,3 @@ def is_iota(x: Tensor) -> bool:
     if x.array is not None:
         return x.rank == 1 and np.array_equal(x.array, np.arange(x.array.size))
     return x.made_by("iota") is not None
-
-

@@ -157,7 +157,12 @@ def loop(head: Head, initial: Values, name: str = "") -> list[Any]:
 
 
 def _widen(
-    trace: Trace, entry: dict[Any, Any], varying: dict[Any, Type], state: dict[Any, Any], after: dict[Any, Any], start: int
+    trace: Trace,
+    entry: dict[Any, Any],
+    varying: dict[Any, Type],
+    state: dict[Any, Any],
+    after: dict[Any, Any],
+    start: int,
 ) -> bool:
     """Make the loop's assumptions cover what one trip did. Returns whether any had to change."""
     widened = False
@@ -189,4 +194,6 @@ def while_loop(condition: Callable[..., Dim | Tensor], body: Callable[..., Value
 def repeat(count: Dim, body: Callable[..., Values], initial: Values) -> list[Any]:
     """Apply `body(index, *values)` for each index below `count`. The index is a dimension."""
     first = as_tensor(0, dtypes.int64)
-    return while_loop(lambda k, *_: k.item() < count, lambda k, *xs: [k + 1, *body(k.item(), *xs)], [first, *initial])[1:]
+    return while_loop(lambda k, *_: k.item() < count, lambda k, *xs: [k + 1, *body(k.item(), *xs)], [first, *initial])[
+        1:
+    ]

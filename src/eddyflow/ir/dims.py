@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from eddyflow.ir.program import Tensor
+    from eddyflow.ir.program import Origin, Tensor
 
 LARGEST = 2**63 - 1
 _serials = itertools.count()
@@ -22,6 +22,8 @@ _serials = itertools.count()
 
 class Uncompilable(Exception):
     """The graph is valid, but has no static form. The interpreter runs it."""
+
+    origin: Origin | None = None
 
 
 class NeedsValue(Uncompilable):

@@ -94,7 +94,11 @@ def resize(x: Tensor, size: Dim) -> Tensor:
     if not x.content:
         return _holding(state.declared, state.slots[:size] + (None,) * (size - len(state.slots)))
     shrinks = dims.bounds(size - state.length)[1] <= 0
-    return x if size == state.length else _emit("list_resize", [x], replace(state, length=size, full=state.full and shrinks))
+    return (
+        x
+        if size == state.length
+        else _emit("list_resize", [x], replace(state, length=size, full=state.full and shrinks))
+    )
 
 
 def push(x: Tensor, item: Tensor) -> Tensor:
@@ -134,7 +138,9 @@ def get_item(x: Tensor, index: Dim) -> Tensor:
         return state.slots[index]
     if (rows := _rows(x)) is not None:
         rank = rows.rank - 1
-        return unchecked_view(rows, rows.shape[1:], (affine(rank, {}, index), *(affine(rank, {k: 1}) for k in range(rank))))
+        return unchecked_view(
+            rows, rows.shape[1:], (affine(rank, {}, index), *(affine(rank, {k: 1}) for k in range(rank)))
+        )
     return current().emit("list_get", [x], [state.item], index=index)[0]
 
 

@@ -1,0 +1,3 @@
+"""The public names for building graphs."""
+
+__all__: list[str] = []

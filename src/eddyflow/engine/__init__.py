@@ -1,0 +1,1 @@
+"""Runs: from feeds to results, through compiled code where there is some and the interpreter where there is not."""

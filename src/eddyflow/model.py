@@ -1,0 +1,6 @@
+class Model:
+    pass
+
+
+def load(path):
+    raise NotImplementedError
