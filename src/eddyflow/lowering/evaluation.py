@@ -10,8 +10,8 @@ import numpy as np
 
 from eddyflow import dtypes, errors, ir, limits
 from eddyflow.graph import FunctionRef
-from eddyflow.lowering.guards import trace_frames
 from eddyflow.lowering.plan import Plan, Planner, Step
+from eddyflow.lowering.regions import trace_frames
 from eddyflow.lowering.tokens import interpret_frames
 from eddyflow.state import Store, Variable
 from eddyflow.state.lock import check_deadline

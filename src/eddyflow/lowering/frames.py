@@ -31,6 +31,7 @@ class Frames:
     root: Frame
     output_frame: dict[Step, Frame]
     users: dict[Step, list[tuple[Step, int, int]]]  # a user, its input and the output; both -1 for a control edge
+    schedule: Any = None  # made when the plan is first traced
 
 
 def blame(error: errors.Error, step: Step) -> errors.Error:
