@@ -1,0 +1,1 @@
+"""Ops that describe, rearrange and index dense tensors."""
