@@ -1,0 +1,1 @@
+"""Neural network ops: activations, convolutions, pools, normalisations, losses and recurrent cells."""
