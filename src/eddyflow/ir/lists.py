@@ -16,7 +16,7 @@ from eddyflow.ir import dims
 from eddyflow.ir.assembly import assume_shape, zeros
 from eddyflow.ir.checks import check, same_shape, valid_shape
 from eddyflow.ir.dims import Dim, Shape, Uncompilable
-from eddyflow.ir.movement import affine, unchecked_view
+from eddyflow.ir.movement import affine, narrow, unchecked_view
 from eddyflow.ir.program import Tensor
 from eddyflow.ir.tracing import active, constant, current, handle
 from eddyflow.ir.types import Declared, ListType, Type, join
@@ -68,6 +68,17 @@ def new(declared: Declared, size: Dim = 0) -> Tensor:
     if not active():
         return _holding(declared, (None,) * size)
     return _emit("list_new", [], ListType(declared, None, size, full=size == 0))
+
+
+def emptied(x: Tensor) -> Tensor:
+    """While tracing, a list as long as `x` with no slot set, which keeps the `item_type` of `x`."""
+    return _emit("list_new", [], replace(_state(x), full=False))
+
+
+def sole_item(x: Tensor) -> tuple[Dim, Tensor] | None:
+    """While tracing, the index and the item of a list that is known to have just one slot set."""
+    made = x.made_by("list_set")
+    return (made.attrs["index"], made.operands[1]) if made and made.operands[0].made_by("list_new") else None
 
 
 def declared(x: Tensor) -> Declared:
@@ -127,6 +138,8 @@ def is_set(x: Tensor, index: Dim) -> Dim:
         return state.slots[index] is not None
     if state.full or state.item is None:
         return state.item is not None
+    if (rows := source_rows(x)) is not None:
+        return index < rows.shape[0]
     return current().emit("list_has", [x], [Type(dtypes.bool, ())], index=index)[0].item()
 
 
@@ -136,7 +149,7 @@ def get_item(x: Tensor, index: Dim) -> Tensor:
     state = _state(x)
     if not x.content:
         return state.slots[index]
-    if (rows := _rows(x)) is not None:
+    if (rows := source_rows(x)) is not None:
         rank = rows.rank - 1
         return unchecked_view(
             rows, rows.shape[1:], (affine(rank, {}, index), *(affine(rank, {k: 1}) for k in range(rank)))
@@ -144,8 +157,10 @@ def get_item(x: Tensor, index: Dim) -> Tensor:
     return current().emit("list_get", [x], [state.item], index=index)[0]
 
 
-def _rows(x: Tensor) -> Tensor | None:
-    made = x.made_by("list_from_rows")
+def source_rows(x: Tensor) -> Tensor | None:
+    """While tracing, the tensor whose rows are the list's items, if it has at most been resized since."""
+    resized = x.made_by("list_resize")
+    made = (resized.operands[0] if resized else x).made_by("list_from_rows")
     return made.operands[0] if made else None
 
 
@@ -172,6 +187,7 @@ def to_rows(x: Tensor, dtype: DType, item_shape: Shape) -> Tensor:
         return constant(result, dtype)
     if item.content or len(item.shape) != len(item_shape):
         raise Uncompilable("a list of lists, or of items of another rank, is stacked")
-    if (rows := _rows(x)) is not None:
+    if (rows := source_rows(x)) is not None and state.full:
+        rows = narrow(rows, 0, 0, shape[0])
         return assume_shape(rows, same_shape(rows.shape, shape, "the list's items and the stack"))
     return current().emit("list_to_rows", [x, zeros((), dtype)], [Type(item.dtype, shape)])[0]

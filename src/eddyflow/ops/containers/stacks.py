@@ -1,0 +1,50 @@
+"""Stacks, on which a loop leaves values for its gradient."""
+
+from __future__ import annotations
+
+from eddyflow import ir
+from eddyflow.dtypes import DType
+from eddyflow.ir import Dim, Tensor, lists
+from eddyflow.ops.containers import items
+from eddyflow.ops.registry import op
+from eddyflow.state import Resource
+
+
+class Stack(Resource):
+    """A list in a cell. A negative `limit` allows any number of items."""
+
+    def __init__(self, dtype: DType, limit: Dim) -> None:
+        self.limit = limit
+        self.slots = ir.Cell(lambda: lists.new(ir.Declared(dtype.storage)))
+
+
+@op("Stack", "StackV2", ignores="stack_name")
+def stack(max_size: Tensor | None = None, *, elem_type: DType) -> Stack:
+    """A new, empty stack."""
+    return Stack(elem_type, -1 if max_size is None else items.scalar(max_size, "max_size"))
+
+
+@op("StackPush", "StackPushV2", ignores="swap_memory")
+def push(handle: Stack, elem: Tensor) -> Tensor:
+    """Put `elem` on the stack, and pass it on."""
+    slots, limit = handle.slots.get(), handle.limit
+    ir.check((limit < 0) | (lists.length(slots) < limit), "cannot push to a stack that is full at {}", limit)
+    handle.slots.set(lists.push(slots, elem))
+    return elem
+
+
+@op("StackPop", "StackPopV2")
+def pop(handle: Stack, *, elem_type: DType) -> Tensor:
+    """Take the newest item off the stack."""
+    slots = handle.slots.get()
+    items.check_dtype(slots, elem_type)
+    last = lists.length(slots) - 1
+    ir.check(last >= 0, "cannot pop from an empty stack")
+    item = lists.get_item(slots, last)
+    handle.slots.set(lists.resize(slots, last))
+    return item
+
+
+@op("StackClose", "StackCloseV2")
+def close(handle: Stack) -> None:
+    """Nothing: a stack goes when its run ends."""
