@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+import os
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import nullcontext
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 
-from eddyflow import errors
+from eddyflow import checkpointing, errors
 from eddyflow.engine.runner import Explanation, Runner
+from eddyflow.formats.checkpoint import read_checkpoint
 from eddyflow.formats.files import PathLike
-from eddyflow.graph import Graph
+from eddyflow.graph import Graph, meta
+from eddyflow.graph.variables import variable_nodes
+from eddyflow.graph.walks import upstream
 from eddyflow.state import Store
 
 MODES = ("native", "interpret")
@@ -39,6 +44,8 @@ class Session:
         self.store = Store(seed, graph.folder, allow)
         self._runners: dict[Any, Runner] = {}
         self._initialized = 0
+        if graph.file and graph.file.is_saved_model:
+            self._set_up_saved_model(graph.file.path.parent)
 
     def run(
         self,
@@ -75,10 +82,52 @@ class Session:
             self._runners[key] = Runner(self.graph, self.store, *key, mode=self.mode, threads=self.threads)
         return self._runners[key]
 
-    def run_once(self, targets: Sequence[str], feeds: Mapping[str, Any] | None = None) -> None:
-        """Run targets that are not worth compiling, such as initialisers."""
+    def run_once(
+        self,
+        targets: Sequence[str],
+        feeds: Mapping[str, Any] | None = None,
+        fetches: Sequence[str] = (),
+        graph: Graph | None = None,
+    ) -> list[np.ndarray]:
+        """Run what is not worth compiling, such as initialisers. `graph` may be an extended copy of the session's."""
         feeds = feeds or {}
-        Runner(self.graph, self.store, list(feeds), [], targets, mode="interpret").run(list(feeds.values()))
+        runner = Runner(graph or self.graph, self.store, list(feeds), fetches, targets, mode="interpret")
+        return runner.run(list(feeds.values()))
+
+    def restore(self, prefix: PathLike) -> list[str]:
+        """Set the variables and tables that a checkpoint holds, and return the names of the variables that it lacks.
+
+        Those stay as they were. If anything fails, nothing changes.
+        """
+        self._set_up()
+        return checkpointing.restore(self, read_checkpoint(prefix))
+
+    def save(self, prefix: PathLike) -> str:
+        """Write a checkpoint of every variable that has a value, and return its prefix. It is whole or absent."""
+        self._set_up()
+        checkpointing.save(self, prefix)
+        return os.fspath(prefix)
+
+    def export(self, path: PathLike, signatures: Mapping[str, Any]) -> None:
+        """Write a SavedModel with these signatures and the present state."""
+        from eddyflow.export import export_saved_model
+
+        self._set_up()
+        export_saved_model(self, path, signatures)
+
+    def run_init_ops(self) -> None:
+        """Run the set-up op that the graph was exported with, with the paths that its assets have now."""
+        targets = meta.init_ops(self.graph)
+        # Most have nothing to do, and then no op's definition need be imported.
+        if any(node.op != "NoOp" for node in upstream(self.graph.nodes, targets)):
+            self.run_once(targets, meta.asset_feeds(self.graph))
+
+    def _set_up_saved_model(self, folder: Path) -> None:
+        prefix = folder / "variables" / "variables"
+        has_saver = self.graph.meta.saver_def.restore_op_name and variable_nodes(self.graph.nodes)
+        if has_saver or prefix.with_suffix(".index").is_file():
+            checkpointing.restore(self, read_checkpoint(prefix), must_match=False)
+        self.run_init_ops()
 
     def _set_up(self) -> None:
         with self.store.lock.exclusive() if self._initialized < len(self.graph.initializers) else nullcontext():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import hashlib
 from collections import ChainMap, Counter
 from collections.abc import Iterable, Mapping
@@ -57,9 +58,9 @@ class Graph:
         kind = proto.DESCRIPTOR.name if hasattr(proto, "DESCRIPTOR") else type(proto).__name__
         if kind not in ("GraphDef", "MetaGraphDef"):
             raise errors.InvalidArgumentError(f"expected a GraphDef or a MetaGraphDef, but got a {kind}")
-        copy = getattr(schema, kind).FromString(proto.SerializeToString())
+        own = getattr(schema, kind).FromString(proto.SerializeToString())
         graph = cls()
-        graph._adopt(*((copy, None) if kind == "GraphDef" else (copy.graph_def, copy)))
+        graph._adopt(*((own, None) if kind == "GraphDef" else (own.graph_def, own)))
         return graph
 
     def _adopt(self, graph_def: Any, meta: Any) -> None:
@@ -82,6 +83,13 @@ class Graph:
         self.nodes[node.name] = node
         self.version += 1
         return node
+
+    def copy(self) -> Self:
+        """A graph to which nodes and functions can be added without changing this one. The nodes are shared."""
+        twin = copy.copy(self)
+        twin.nodes, twin.initializers = dict(self.nodes), list(self.initializers)
+        twin._built_functions, twin._function_signatures = dict(self._built_functions), dict(self._function_signatures)
+        return twin
 
     def touch(self) -> None:
         """Record that the graph was edited in place."""

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from eddyflow.graph.node import Node
+from collections.abc import Mapping
+
+from eddyflow import errors
+from eddyflow.graph.node import Node, PartialShape
 
 VARIABLE_OPS = frozenset({"Variable", "VariableV2", "VarHandleOp"})
 ANONYMOUS = "cd2c89b7-88b7-44c8-ad83-06c2a9158347"
@@ -14,3 +17,20 @@ def variable_name(node: Node) -> str:
     shared, container = node.attrs.get("shared_name", ""), node.attrs.get("container", "")
     name = node.name if shared in ("", ANONYMOUS) else shared
     return f"{container}::{name}" if container else name
+
+
+def declared_shape(node: Node) -> PartialShape:
+    """The shape that a variable node states. The first Variable op could not tell a scalar from an unknown shape."""
+    shape = node.attrs.get("shape")
+    return (shape or None) if node.op == "Variable" else shape
+
+
+def variable_nodes(nodes: Mapping[str, Node]) -> dict[str, Node]:
+    """The first node of each variable, by the variable's name."""
+    found: dict[str, Node] = {}
+    for node in nodes.values():
+        if node.op in VARIABLE_OPS:
+            if "dtype" not in node.attrs:
+                raise errors.InvalidArgumentError(f"the variable {node.name!r} has no attribute 'dtype'")
+            found.setdefault(variable_name(node), node)
+    return found

@@ -1,6 +1,0 @@
-class Model:
-    pass
-
-
-def load(path):
-    raise NotImplementedError
