@@ -1,3 +1,5 @@
 """The public names for building graphs."""
 
-__all__: list[str] = []
+from eddyflow.builder import Op, Operand, OperandLike, Operation, Ops, Output, Scope, Variable, op, operator
+
+__all__ = ["Op", "Operand", "OperandLike", "Operation", "Ops", "Output", "Scope", "Variable", "op", "operator"]

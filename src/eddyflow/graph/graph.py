@@ -38,6 +38,7 @@ class Graph:
         self.producer = PRODUCER
         self.version = 0
         self.initializers: list[str] = []  # nodes that every session runs once, before anything else
+        self.body: Any = None  # the builder's view of the nodes, once it has one
         self._proto = schema.GraphDef()
         self._built_functions: dict[str, Function] = {}
         self._read_functions: dict[tuple[str, bytes], Function] = {}

@@ -1,0 +1,569 @@
+"""The ops of `ops.io`. Written by scripts/write_ops.py; do not edit."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from numpy.typing import ArrayLike
+
+from eddyflow import dtypes as _dtypes
+from eddyflow.builder.nodes import build
+from eddyflow.builder.operands import OperandLike
+from eddyflow.builder.operators import Op, OperandOp, operator, output, output_list
+from eddyflow.builder.ops import Shape as _Shape
+from eddyflow.builder.scope import Scope
+from eddyflow.dtypes import DType
+from eddyflow.graph import FunctionRef
+
+
+@operator(group="io")
+class DecodeBase64(OperandOp):
+    OP_NAME = "DecodeBase64"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, input: OperandLike, *, name: str | None = None) -> DecodeBase64:
+        """The DecodeBase64 op."""
+        return DecodeBase64(build(scope, DecodeBase64.OP_NAME, [input], {}, name))
+
+
+@operator(group="io")
+class DecodeCompressed(OperandOp):
+    OP_NAME = "DecodeCompressed"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, bytes: OperandLike, *, compression_type: str = "", name: str | None = None) -> DecodeCompressed:
+        """The DecodeCompressed op."""
+        return DecodeCompressed(build(scope, DecodeCompressed.OP_NAME, [bytes], {"compression_type": compression_type}, name))
+
+
+@operator(group="io")
+class DecodeCsv(Op):
+    OP_NAME = "DecodeCSV"
+    output = output_list("output")
+
+    @staticmethod
+    def create(scope: Scope, records: OperandLike, record_defaults: Iterable[OperandLike], *, field_delim: str = ",", use_quote_delim: bool = True, na_value: str = "", select_cols: Sequence[int] = (), name: str | None = None) -> DecodeCsv:
+        """The DecodeCSV op."""
+        return DecodeCsv(build(scope, DecodeCsv.OP_NAME, [records, record_defaults], {"field_delim": field_delim, "use_quote_delim": use_quote_delim, "na_value": na_value, "select_cols": select_cols}, name))
+
+
+@operator(group="io")
+class DecodeJsonExample(OperandOp):
+    OP_NAME = "DecodeJSONExample"
+    binary_examples = output("binary_examples")
+
+    @staticmethod
+    def create(scope: Scope, json_examples: OperandLike, *, name: str | None = None) -> DecodeJsonExample:
+        """The DecodeJSONExample op."""
+        return DecodeJsonExample(build(scope, DecodeJsonExample.OP_NAME, [json_examples], {}, name))
+
+
+@operator(group="io")
+class DecodePaddedRaw(OperandOp):
+    OP_NAME = "DecodePaddedRaw"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, input_bytes: OperandLike, fixed_length: OperandLike, out_type: DType, *, little_endian: bool = True, name: str | None = None) -> DecodePaddedRaw:
+        """The DecodePaddedRaw op."""
+        return DecodePaddedRaw(build(scope, DecodePaddedRaw.OP_NAME, [input_bytes, fixed_length], {"out_type": out_type, "little_endian": little_endian}, name))
+
+
+@operator(group="io")
+class DecodeRaw(OperandOp):
+    OP_NAME = "DecodeRaw"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, bytes: OperandLike, out_type: DType, *, little_endian: bool = True, name: str | None = None) -> DecodeRaw:
+        """The DecodeRaw op."""
+        return DecodeRaw(build(scope, DecodeRaw.OP_NAME, [bytes], {"out_type": out_type, "little_endian": little_endian}, name))
+
+
+@operator(group="io")
+class DeserializeManySparse(Op):
+    OP_NAME = "DeserializeManySparse"
+    sparse_indices = output("sparse_indices")
+    sparse_values = output("sparse_values")
+    sparse_shape = output("sparse_shape")
+
+    @staticmethod
+    def create(scope: Scope, serialized_sparse: OperandLike, dtype: DType, *, name: str | None = None) -> DeserializeManySparse:
+        """The DeserializeManySparse op."""
+        return DeserializeManySparse(build(scope, DeserializeManySparse.OP_NAME, [serialized_sparse], {"dtype": dtype}, name))
+
+
+@operator(group="io")
+class DisableCopyOnRead(Op):
+    OP_NAME = "DisableCopyOnRead"
+
+    @staticmethod
+    def create(scope: Scope, resource: OperandLike, *, name: str | None = None) -> DisableCopyOnRead:
+        """Nothing: a read is copied only if the variable is written while it is in use."""
+        return DisableCopyOnRead(build(scope, DisableCopyOnRead.OP_NAME, [resource], {}, name))
+
+
+@operator(group="io")
+class EncodeBase64(OperandOp):
+    OP_NAME = "EncodeBase64"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, input: OperandLike, *, pad: bool = False, name: str | None = None) -> EncodeBase64:
+        """The EncodeBase64 op."""
+        return EncodeBase64(build(scope, EncodeBase64.OP_NAME, [input], {"pad": pad}, name))
+
+
+@operator(group="io")
+class FakeQueue(OperandOp):
+    OP_NAME = "FakeQueue"
+    handle = output("handle")
+
+    @staticmethod
+    def create(scope: Scope, resource: OperandLike, *, name: str | None = None) -> FakeQueue:
+        """The FakeQueue op."""
+        return FakeQueue(build(scope, FakeQueue.OP_NAME, [resource], {}, name))
+
+
+@operator(group="io")
+class FifoQueue(OperandOp):
+    OP_NAME = "FIFOQueueV2"
+    handle = output("handle")
+
+    @staticmethod
+    def create(scope: Scope, component_types: Sequence[DType], *, shapes: Sequence[_Shape] = (), capacity: int = -1, container: str = "", shared_name: str = "", name: str | None = None) -> FifoQueue:
+        """The FIFOQueueV2 op."""
+        return FifoQueue(build(scope, FifoQueue.OP_NAME, [], {"component_types": component_types, "shapes": shapes, "capacity": capacity, "container": container, "shared_name": shared_name}, name))
+
+
+@operator(group="io")
+class FixedLengthRecordReader(OperandOp):
+    OP_NAME = "FixedLengthRecordReaderV2"
+    reader_handle = output("reader_handle")
+
+    @staticmethod
+    def create(scope: Scope, record_bytes: int, *, header_bytes: int = 0, footer_bytes: int = 0, hop_bytes: int = 0, container: str = "", shared_name: str = "", encoding: str = "", name: str | None = None) -> FixedLengthRecordReader:
+        """The FixedLengthRecordReaderV2 op."""
+        return FixedLengthRecordReader(build(scope, FixedLengthRecordReader.OP_NAME, [], {"header_bytes": header_bytes, "record_bytes": record_bytes, "footer_bytes": footer_bytes, "hop_bytes": hop_bytes, "container": container, "shared_name": shared_name, "encoding": encoding}, name))
+
+
+@operator(group="io")
+class IdentityReader(OperandOp):
+    OP_NAME = "IdentityReaderV2"
+    reader_handle = output("reader_handle")
+
+    @staticmethod
+    def create(scope: Scope, *, container: str = "", shared_name: str = "", name: str | None = None) -> IdentityReader:
+        """The IdentityReaderV2 op."""
+        return IdentityReader(build(scope, IdentityReader.OP_NAME, [], {"container": container, "shared_name": shared_name}, name))
+
+
+@operator(group="io")
+class LmdbReader(OperandOp):
+    OP_NAME = "LMDBReader"
+    reader_handle = output("reader_handle")
+
+    @staticmethod
+    def create(scope: Scope, *, container: str = "", shared_name: str = "", name: str | None = None) -> LmdbReader:
+        """The LMDBReader op."""
+        return LmdbReader(build(scope, LmdbReader.OP_NAME, [], {"container": container, "shared_name": shared_name}, name))
+
+
+@operator(group="io")
+class MatchingFiles(OperandOp):
+    OP_NAME = "MatchingFiles"
+    filenames = output("filenames")
+
+    @staticmethod
+    def create(scope: Scope, pattern: OperandLike, *, name: str | None = None) -> MatchingFiles:
+        """The MatchingFiles op."""
+        return MatchingFiles(build(scope, MatchingFiles.OP_NAME, [pattern], {}, name))
+
+
+@operator(group="io")
+class PaddingFifoQueue(OperandOp):
+    OP_NAME = "PaddingFIFOQueueV2"
+    handle = output("handle")
+
+    @staticmethod
+    def create(scope: Scope, component_types: Sequence[DType], *, shapes: Sequence[_Shape] = (), capacity: int = -1, container: str = "", shared_name: str = "", name: str | None = None) -> PaddingFifoQueue:
+        """The PaddingFIFOQueueV2 op."""
+        return PaddingFifoQueue(build(scope, PaddingFifoQueue.OP_NAME, [], {"component_types": component_types, "shapes": shapes, "capacity": capacity, "container": container, "shared_name": shared_name}, name))
+
+
+@operator(group="io")
+class ParseExample(Op):
+    OP_NAME = "ParseExampleV2"
+    sparse_indices = output_list("sparse_indices")
+    sparse_values = output_list("sparse_values")
+    sparse_shapes = output_list("sparse_shapes")
+    dense_values = output_list("dense_values")
+    ragged_values = output_list("ragged_values")
+    ragged_row_splits = output_list("ragged_row_splits")
+
+    @staticmethod
+    def create(scope: Scope, serialized: OperandLike, names: OperandLike, sparse_keys: OperandLike, dense_keys: OperandLike, ragged_keys: OperandLike, dense_defaults: Iterable[OperandLike], num_sparse: int, sparse_types: Sequence[DType], ragged_value_types: Sequence[DType], ragged_split_types: Sequence[DType], dense_shapes: Sequence[_Shape], *, name: str | None = None) -> ParseExample:
+        """The ParseExampleV2 op."""
+        return ParseExample(build(scope, ParseExample.OP_NAME, [serialized, names, sparse_keys, dense_keys, ragged_keys, dense_defaults], {"num_sparse": num_sparse, "sparse_types": sparse_types, "ragged_value_types": ragged_value_types, "ragged_split_types": ragged_split_types, "dense_shapes": dense_shapes}, name))
+
+
+@operator(group="io")
+class ParseSequenceExample(Op):
+    OP_NAME = "ParseSequenceExampleV2"
+    context_sparse_indices = output_list("context_sparse_indices")
+    context_sparse_values = output_list("context_sparse_values")
+    context_sparse_shapes = output_list("context_sparse_shapes")
+    context_dense_values = output_list("context_dense_values")
+    context_ragged_values = output_list("context_ragged_values")
+    context_ragged_row_splits = output_list("context_ragged_row_splits")
+    feature_list_sparse_indices = output_list("feature_list_sparse_indices")
+    feature_list_sparse_values = output_list("feature_list_sparse_values")
+    feature_list_sparse_shapes = output_list("feature_list_sparse_shapes")
+    feature_list_dense_values = output_list("feature_list_dense_values")
+    feature_list_dense_lengths = output_list("feature_list_dense_lengths")
+    feature_list_ragged_values = output_list("feature_list_ragged_values")
+    feature_list_ragged_outer_splits = output_list("feature_list_ragged_outer_splits")
+    feature_list_ragged_inner_splits = output_list("feature_list_ragged_inner_splits")
+
+    @staticmethod
+    def create(scope: Scope, serialized: OperandLike, debug_name: OperandLike, context_sparse_keys: OperandLike, context_dense_keys: OperandLike, context_ragged_keys: OperandLike, feature_list_sparse_keys: OperandLike, feature_list_dense_keys: OperandLike, feature_list_ragged_keys: OperandLike, feature_list_dense_missing_assumed_empty: OperandLike, context_dense_defaults: Iterable[OperandLike], *, Ncontext_sparse: int = 0, context_sparse_types: Sequence[DType] = (), context_ragged_value_types: Sequence[DType] = (), context_ragged_split_types: Sequence[DType] = (), context_dense_shapes: Sequence[_Shape] = (), Nfeature_list_sparse: int = 0, Nfeature_list_dense: int = 0, feature_list_dense_types: Sequence[DType] = (), feature_list_sparse_types: Sequence[DType] = (), feature_list_ragged_value_types: Sequence[DType] = (), feature_list_ragged_split_types: Sequence[DType] = (), feature_list_dense_shapes: Sequence[_Shape] = (), name: str | None = None) -> ParseSequenceExample:
+        """The ParseSequenceExampleV2 op."""
+        return ParseSequenceExample(build(scope, ParseSequenceExample.OP_NAME, [serialized, debug_name, context_sparse_keys, context_dense_keys, context_ragged_keys, feature_list_sparse_keys, feature_list_dense_keys, feature_list_ragged_keys, feature_list_dense_missing_assumed_empty, context_dense_defaults], {"Ncontext_sparse": Ncontext_sparse, "context_sparse_types": context_sparse_types, "context_ragged_value_types": context_ragged_value_types, "context_ragged_split_types": context_ragged_split_types, "context_dense_shapes": context_dense_shapes, "Nfeature_list_sparse": Nfeature_list_sparse, "Nfeature_list_dense": Nfeature_list_dense, "feature_list_dense_types": feature_list_dense_types, "feature_list_sparse_types": feature_list_sparse_types, "feature_list_ragged_value_types": feature_list_ragged_value_types, "feature_list_ragged_split_types": feature_list_ragged_split_types, "feature_list_dense_shapes": feature_list_dense_shapes}, name))
+
+
+@operator(group="io")
+class ParseSingleExample(Op):
+    OP_NAME = "ParseSingleExample"
+    sparse_indices = output_list("sparse_indices")
+    sparse_values = output_list("sparse_values")
+    sparse_shapes = output_list("sparse_shapes")
+    dense_values = output_list("dense_values")
+
+    @staticmethod
+    def create(scope: Scope, serialized: OperandLike, dense_defaults: Iterable[OperandLike], num_sparse: int, sparse_keys: Sequence[str], dense_keys: Sequence[str], sparse_types: Sequence[DType], dense_shapes: Sequence[_Shape], *, name: str | None = None) -> ParseSingleExample:
+        """The ParseSingleExample op."""
+        return ParseSingleExample(build(scope, ParseSingleExample.OP_NAME, [serialized, dense_defaults], {"num_sparse": num_sparse, "sparse_keys": sparse_keys, "dense_keys": dense_keys, "sparse_types": sparse_types, "dense_shapes": dense_shapes}, name))
+
+
+@operator(group="io")
+class ParseSingleSequenceExample(Op):
+    OP_NAME = "ParseSingleSequenceExample"
+    context_sparse_indices = output_list("context_sparse_indices")
+    context_sparse_values = output_list("context_sparse_values")
+    context_sparse_shapes = output_list("context_sparse_shapes")
+    context_dense_values = output_list("context_dense_values")
+    feature_list_sparse_indices = output_list("feature_list_sparse_indices")
+    feature_list_sparse_values = output_list("feature_list_sparse_values")
+    feature_list_sparse_shapes = output_list("feature_list_sparse_shapes")
+    feature_list_dense_values = output_list("feature_list_dense_values")
+
+    @staticmethod
+    def create(scope: Scope, serialized: OperandLike, feature_list_dense_missing_assumed_empty: OperandLike, context_sparse_keys: Iterable[OperandLike], context_dense_keys: Iterable[OperandLike], feature_list_sparse_keys: Iterable[OperandLike], feature_list_dense_keys: Iterable[OperandLike], context_dense_defaults: Iterable[OperandLike], debug_name: OperandLike, *, context_sparse_types: Sequence[DType] = (), feature_list_dense_types: Sequence[DType] = (), context_dense_shapes: Sequence[_Shape] = (), feature_list_sparse_types: Sequence[DType] = (), feature_list_dense_shapes: Sequence[_Shape] = (), name: str | None = None) -> ParseSingleSequenceExample:
+        """The ParseSingleSequenceExample op."""
+        return ParseSingleSequenceExample(build(scope, ParseSingleSequenceExample.OP_NAME, [serialized, feature_list_dense_missing_assumed_empty, context_sparse_keys, context_dense_keys, feature_list_sparse_keys, feature_list_dense_keys, context_dense_defaults, debug_name], {"context_sparse_types": context_sparse_types, "feature_list_dense_types": feature_list_dense_types, "context_dense_shapes": context_dense_shapes, "feature_list_sparse_types": feature_list_sparse_types, "feature_list_dense_shapes": feature_list_dense_shapes}, name))
+
+
+@operator(group="io")
+class ParseTensor(OperandOp):
+    OP_NAME = "ParseTensor"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, serialized: OperandLike, out_type: DType, *, name: str | None = None) -> ParseTensor:
+        """The ParseTensor op."""
+        return ParseTensor(build(scope, ParseTensor.OP_NAME, [serialized], {"out_type": out_type}, name))
+
+
+@operator(group="io")
+class PriorityQueue(OperandOp):
+    OP_NAME = "PriorityQueueV2"
+    handle = output("handle")
+
+    @staticmethod
+    def create(scope: Scope, shapes: Sequence[_Shape], *, component_types: Sequence[DType] = (), capacity: int = -1, container: str = "", shared_name: str = "", name: str | None = None) -> PriorityQueue:
+        """The PriorityQueueV2 op."""
+        return PriorityQueue(build(scope, PriorityQueue.OP_NAME, [], {"component_types": component_types, "shapes": shapes, "capacity": capacity, "container": container, "shared_name": shared_name}, name))
+
+
+@operator(group="io")
+class QueueClose(Op):
+    OP_NAME = "QueueCloseV2"
+
+    @staticmethod
+    def create(scope: Scope, handle: OperandLike, *, cancel_pending_enqueues: bool = False, name: str | None = None) -> QueueClose:
+        """The QueueCloseV2 op."""
+        return QueueClose(build(scope, QueueClose.OP_NAME, [handle], {"cancel_pending_enqueues": cancel_pending_enqueues}, name))
+
+
+@operator(group="io")
+class QueueDequeue(Op):
+    OP_NAME = "QueueDequeueV2"
+    components = output_list("components")
+
+    @staticmethod
+    def create(scope: Scope, handle: OperandLike, component_types: Sequence[DType], *, timeout_ms: int = -1, name: str | None = None) -> QueueDequeue:
+        """The QueueDequeueV2 op."""
+        return QueueDequeue(build(scope, QueueDequeue.OP_NAME, [handle], {"component_types": component_types, "timeout_ms": timeout_ms}, name))
+
+
+@operator(group="io")
+class QueueDequeueMany(Op):
+    OP_NAME = "QueueDequeueManyV2"
+    components = output_list("components")
+
+    @staticmethod
+    def create(scope: Scope, handle: OperandLike, n: OperandLike, component_types: Sequence[DType], *, timeout_ms: int = -1, name: str | None = None) -> QueueDequeueMany:
+        """The QueueDequeueManyV2 op."""
+        return QueueDequeueMany(build(scope, QueueDequeueMany.OP_NAME, [handle, n], {"component_types": component_types, "timeout_ms": timeout_ms}, name))
+
+
+@operator(group="io")
+class QueueDequeueUpTo(Op):
+    OP_NAME = "QueueDequeueUpToV2"
+    components = output_list("components")
+
+    @staticmethod
+    def create(scope: Scope, handle: OperandLike, n: OperandLike, component_types: Sequence[DType], *, timeout_ms: int = -1, name: str | None = None) -> QueueDequeueUpTo:
+        """The QueueDequeueUpToV2 op."""
+        return QueueDequeueUpTo(build(scope, QueueDequeueUpTo.OP_NAME, [handle, n], {"component_types": component_types, "timeout_ms": timeout_ms}, name))
+
+
+@operator(group="io")
+class QueueEnqueue(Op):
+    OP_NAME = "QueueEnqueueV2"
+
+    @staticmethod
+    def create(scope: Scope, handle: OperandLike, components: Iterable[OperandLike], *, timeout_ms: int = -1, name: str | None = None) -> QueueEnqueue:
+        """The QueueEnqueueV2 op."""
+        return QueueEnqueue(build(scope, QueueEnqueue.OP_NAME, [handle, components], {"timeout_ms": timeout_ms}, name))
+
+
+@operator(group="io")
+class QueueEnqueueMany(Op):
+    OP_NAME = "QueueEnqueueManyV2"
+
+    @staticmethod
+    def create(scope: Scope, handle: OperandLike, components: Iterable[OperandLike], *, timeout_ms: int = -1, name: str | None = None) -> QueueEnqueueMany:
+        """The QueueEnqueueManyV2 op."""
+        return QueueEnqueueMany(build(scope, QueueEnqueueMany.OP_NAME, [handle, components], {"timeout_ms": timeout_ms}, name))
+
+
+@operator(group="io")
+class QueueIsClosed(OperandOp):
+    OP_NAME = "QueueIsClosedV2"
+    is_closed = output("is_closed")
+
+    @staticmethod
+    def create(scope: Scope, handle: OperandLike, *, name: str | None = None) -> QueueIsClosed:
+        """The QueueIsClosedV2 op."""
+        return QueueIsClosed(build(scope, QueueIsClosed.OP_NAME, [handle], {}, name))
+
+
+@operator(group="io")
+class QueueSize(OperandOp):
+    OP_NAME = "QueueSizeV2"
+    size = output("size")
+
+    @staticmethod
+    def create(scope: Scope, handle: OperandLike, *, name: str | None = None) -> QueueSize:
+        """The QueueSizeV2 op."""
+        return QueueSize(build(scope, QueueSize.OP_NAME, [handle], {}, name))
+
+
+@operator(group="io")
+class RandomShuffleQueue(OperandOp):
+    OP_NAME = "RandomShuffleQueueV2"
+    handle = output("handle")
+
+    @staticmethod
+    def create(scope: Scope, component_types: Sequence[DType], *, shapes: Sequence[_Shape] = (), capacity: int = -1, min_after_dequeue: int = 0, seed: int = 0, seed2: int = 0, container: str = "", shared_name: str = "", name: str | None = None) -> RandomShuffleQueue:
+        """The RandomShuffleQueueV2 op."""
+        return RandomShuffleQueue(build(scope, RandomShuffleQueue.OP_NAME, [], {"component_types": component_types, "shapes": shapes, "capacity": capacity, "min_after_dequeue": min_after_dequeue, "seed": seed, "seed2": seed2, "container": container, "shared_name": shared_name}, name))
+
+
+@operator(group="io")
+class ReadFile(OperandOp):
+    OP_NAME = "ReadFile"
+    contents = output("contents")
+
+    @staticmethod
+    def create(scope: Scope, filename: OperandLike, *, name: str | None = None) -> ReadFile:
+        """The ReadFile op."""
+        return ReadFile(build(scope, ReadFile.OP_NAME, [filename], {}, name))
+
+
+@operator(group="io")
+class ReaderNumRecordsProduced(OperandOp):
+    OP_NAME = "ReaderNumRecordsProducedV2"
+    records_produced = output("records_produced")
+
+    @staticmethod
+    def create(scope: Scope, reader_handle: OperandLike, *, name: str | None = None) -> ReaderNumRecordsProduced:
+        """The ReaderNumRecordsProducedV2 op."""
+        return ReaderNumRecordsProduced(build(scope, ReaderNumRecordsProduced.OP_NAME, [reader_handle], {}, name))
+
+
+@operator(group="io")
+class ReaderNumWorkUnitsCompleted(OperandOp):
+    OP_NAME = "ReaderNumWorkUnitsCompletedV2"
+    units_completed = output("units_completed")
+
+    @staticmethod
+    def create(scope: Scope, reader_handle: OperandLike, *, name: str | None = None) -> ReaderNumWorkUnitsCompleted:
+        """The ReaderNumWorkUnitsCompletedV2 op."""
+        return ReaderNumWorkUnitsCompleted(build(scope, ReaderNumWorkUnitsCompleted.OP_NAME, [reader_handle], {}, name))
+
+
+@operator(group="io")
+class ReaderRead(Op):
+    OP_NAME = "ReaderReadV2"
+    key = output("key")
+    value = output("value")
+
+    @staticmethod
+    def create(scope: Scope, reader_handle: OperandLike, queue_handle: OperandLike, *, name: str | None = None) -> ReaderRead:
+        """The ReaderReadV2 op."""
+        return ReaderRead(build(scope, ReaderRead.OP_NAME, [reader_handle, queue_handle], {}, name))
+
+
+@operator(group="io")
+class ReaderReadUpTo(Op):
+    OP_NAME = "ReaderReadUpToV2"
+    keys = output("keys")
+    values = output("values")
+
+    @staticmethod
+    def create(scope: Scope, reader_handle: OperandLike, queue_handle: OperandLike, num_records: OperandLike, *, name: str | None = None) -> ReaderReadUpTo:
+        """The ReaderReadUpToV2 op."""
+        return ReaderReadUpTo(build(scope, ReaderReadUpTo.OP_NAME, [reader_handle, queue_handle, num_records], {}, name))
+
+
+@operator(group="io")
+class ReaderReset(Op):
+    OP_NAME = "ReaderResetV2"
+
+    @staticmethod
+    def create(scope: Scope, reader_handle: OperandLike, *, name: str | None = None) -> ReaderReset:
+        """The ReaderResetV2 op."""
+        return ReaderReset(build(scope, ReaderReset.OP_NAME, [reader_handle], {}, name))
+
+
+@operator(group="io")
+class ReaderRestoreState(Op):
+    OP_NAME = "ReaderRestoreStateV2"
+
+    @staticmethod
+    def create(scope: Scope, reader_handle: OperandLike, state: OperandLike, *, name: str | None = None) -> ReaderRestoreState:
+        """The ReaderRestoreStateV2 op."""
+        return ReaderRestoreState(build(scope, ReaderRestoreState.OP_NAME, [reader_handle, state], {}, name))
+
+
+@operator(group="io")
+class ReaderSerializeState(OperandOp):
+    OP_NAME = "ReaderSerializeStateV2"
+    state = output("state")
+
+    @staticmethod
+    def create(scope: Scope, reader_handle: OperandLike, *, name: str | None = None) -> ReaderSerializeState:
+        """The ReaderSerializeStateV2 op."""
+        return ReaderSerializeState(build(scope, ReaderSerializeState.OP_NAME, [reader_handle], {}, name))
+
+
+@operator(group="io")
+class SerializeManySparse(OperandOp):
+    OP_NAME = "SerializeManySparse"
+    serialized_sparse = output("serialized_sparse")
+
+    @staticmethod
+    def create(scope: Scope, sparse_indices: OperandLike, sparse_values: OperandLike, sparse_shape: OperandLike, *, out_type: DType = _dtypes.string, name: str | None = None) -> SerializeManySparse:
+        """The SerializeManySparse op."""
+        return SerializeManySparse(build(scope, SerializeManySparse.OP_NAME, [sparse_indices, sparse_values, sparse_shape], {"out_type": out_type}, name))
+
+
+@operator(group="io")
+class SerializeSparse(OperandOp):
+    OP_NAME = "SerializeSparse"
+    serialized_sparse = output("serialized_sparse")
+
+    @staticmethod
+    def create(scope: Scope, sparse_indices: OperandLike, sparse_values: OperandLike, sparse_shape: OperandLike, *, out_type: DType = _dtypes.string, name: str | None = None) -> SerializeSparse:
+        """The SerializeSparse op."""
+        return SerializeSparse(build(scope, SerializeSparse.OP_NAME, [sparse_indices, sparse_values, sparse_shape], {"out_type": out_type}, name))
+
+
+@operator(group="io")
+class SerializeTensor(OperandOp):
+    OP_NAME = "SerializeTensor"
+    serialized = output("serialized")
+
+    @staticmethod
+    def create(scope: Scope, tensor: OperandLike, *, name: str | None = None) -> SerializeTensor:
+        """The SerializeTensor op."""
+        return SerializeTensor(build(scope, SerializeTensor.OP_NAME, [tensor], {}, name))
+
+
+@operator(group="io")
+class ShardedFilename(OperandOp):
+    OP_NAME = "ShardedFilename"
+    filename = output("filename")
+
+    @staticmethod
+    def create(scope: Scope, basename: OperandLike, shard: OperandLike, num_shards: OperandLike, *, name: str | None = None) -> ShardedFilename:
+        """The ShardedFilename op."""
+        return ShardedFilename(build(scope, ShardedFilename.OP_NAME, [basename, shard, num_shards], {}, name))
+
+
+@operator(group="io")
+class ShardedFilespec(OperandOp):
+    OP_NAME = "ShardedFilespec"
+    filename = output("filename")
+
+    @staticmethod
+    def create(scope: Scope, basename: OperandLike, num_shards: OperandLike, *, name: str | None = None) -> ShardedFilespec:
+        """The ShardedFilespec op."""
+        return ShardedFilespec(build(scope, ShardedFilespec.OP_NAME, [basename, num_shards], {}, name))
+
+
+@operator(group="io")
+class TextLineReader(OperandOp):
+    OP_NAME = "TextLineReaderV2"
+    reader_handle = output("reader_handle")
+
+    @staticmethod
+    def create(scope: Scope, *, skip_header_lines: int = 0, container: str = "", shared_name: str = "", name: str | None = None) -> TextLineReader:
+        """The TextLineReaderV2 op."""
+        return TextLineReader(build(scope, TextLineReader.OP_NAME, [], {"skip_header_lines": skip_header_lines, "container": container, "shared_name": shared_name}, name))
+
+
+@operator(group="io")
+class TfRecordReader(OperandOp):
+    OP_NAME = "TFRecordReaderV2"
+    reader_handle = output("reader_handle")
+
+    @staticmethod
+    def create(scope: Scope, *, container: str = "", shared_name: str = "", compression_type: str = "", name: str | None = None) -> TfRecordReader:
+        """The TFRecordReaderV2 op."""
+        return TfRecordReader(build(scope, TfRecordReader.OP_NAME, [], {"container": container, "shared_name": shared_name, "compression_type": compression_type}, name))
+
+
+@operator(group="io")
+class WholeFileReader(OperandOp):
+    OP_NAME = "WholeFileReaderV2"
+    reader_handle = output("reader_handle")
+
+    @staticmethod
+    def create(scope: Scope, *, container: str = "", shared_name: str = "", name: str | None = None) -> WholeFileReader:
+        """The WholeFileReaderV2 op."""
+        return WholeFileReader(build(scope, WholeFileReader.OP_NAME, [], {"container": container, "shared_name": shared_name}, name))
+
+
+@operator(group="io")
+class WriteFile(Op):
+    OP_NAME = "WriteFile"
+
+    @staticmethod
+    def create(scope: Scope, filename: OperandLike, contents: OperandLike, *, name: str | None = None) -> WriteFile:
+        """The WriteFile op."""
+        return WriteFile(build(scope, WriteFile.OP_NAME, [filename, contents], {}, name))

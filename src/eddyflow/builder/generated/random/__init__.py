@@ -1,0 +1,545 @@
+"""The ops of `ops.random`. Written by scripts/write_ops.py; do not edit."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from numpy.typing import ArrayLike
+
+from eddyflow import dtypes as _dtypes
+from eddyflow.builder.nodes import build
+from eddyflow.builder.operands import OperandLike
+from eddyflow.builder.operators import Op, OperandOp, operator, output, output_list
+from eddyflow.builder.ops import Shape as _Shape
+from eddyflow.builder.scope import Scope
+from eddyflow.dtypes import DType
+from eddyflow.graph import FunctionRef
+
+from . import experimental as experimental
+
+
+@operator(group="random")
+class AllCandidateSampler(Op):
+    OP_NAME = "AllCandidateSampler"
+    sampled_candidates = output("sampled_candidates")
+    true_expected_count = output("true_expected_count")
+    sampled_expected_count = output("sampled_expected_count")
+
+    @staticmethod
+    def create(scope: Scope, true_classes: OperandLike, num_true: int, num_sampled: int, unique: bool, *, seed: int = 0, seed2: int = 0, name: str | None = None) -> AllCandidateSampler:
+        """The AllCandidateSampler op."""
+        return AllCandidateSampler(build(scope, AllCandidateSampler.OP_NAME, [true_classes], {"num_true": num_true, "num_sampled": num_sampled, "unique": unique, "seed": seed, "seed2": seed2}, name))
+
+
+@operator(group="random")
+class AnonymousRandomSeedGenerator(Op):
+    OP_NAME = "AnonymousRandomSeedGenerator"
+    handle = output("handle")
+    deleter = output("deleter")
+
+    @staticmethod
+    def create(scope: Scope, seed: OperandLike, seed2: OperandLike, *, name: str | None = None) -> AnonymousRandomSeedGenerator:
+        """The AnonymousRandomSeedGenerator op."""
+        return AnonymousRandomSeedGenerator(build(scope, AnonymousRandomSeedGenerator.OP_NAME, [seed, seed2], {}, name))
+
+
+@operator(group="random")
+class AnonymousSeedGenerator(Op):
+    OP_NAME = "AnonymousSeedGenerator"
+    handle = output("handle")
+    deleter = output("deleter")
+
+    @staticmethod
+    def create(scope: Scope, seed: OperandLike, seed2: OperandLike, reshuffle: OperandLike, *, name: str | None = None) -> AnonymousSeedGenerator:
+        """The AnonymousSeedGenerator op."""
+        return AnonymousSeedGenerator(build(scope, AnonymousSeedGenerator.OP_NAME, [seed, seed2, reshuffle], {}, name))
+
+
+@operator(group="random")
+class DeleteRandomSeedGenerator(Op):
+    OP_NAME = "DeleteRandomSeedGenerator"
+
+    @staticmethod
+    def create(scope: Scope, handle: OperandLike, deleter: OperandLike, *, name: str | None = None) -> DeleteRandomSeedGenerator:
+        """The DeleteRandomSeedGenerator op."""
+        return DeleteRandomSeedGenerator(build(scope, DeleteRandomSeedGenerator.OP_NAME, [handle, deleter], {}, name))
+
+
+@operator(group="random")
+class DeleteSeedGenerator(Op):
+    OP_NAME = "DeleteSeedGenerator"
+
+    @staticmethod
+    def create(scope: Scope, handle: OperandLike, deleter: OperandLike, *, name: str | None = None) -> DeleteSeedGenerator:
+        """The DeleteSeedGenerator op."""
+        return DeleteSeedGenerator(build(scope, DeleteSeedGenerator.OP_NAME, [handle, deleter], {}, name))
+
+
+@operator(group="random")
+class DummySeedGenerator(OperandOp):
+    OP_NAME = "DummySeedGenerator"
+    handle = output("handle")
+
+    @staticmethod
+    def create(scope: Scope, *, name: str | None = None) -> DummySeedGenerator:
+        """The DummySeedGenerator op."""
+        return DummySeedGenerator(build(scope, DummySeedGenerator.OP_NAME, [], {}, name))
+
+
+@operator(group="random")
+class LogUniformCandidateSampler(Op):
+    OP_NAME = "LogUniformCandidateSampler"
+    sampled_candidates = output("sampled_candidates")
+    true_expected_count = output("true_expected_count")
+    sampled_expected_count = output("sampled_expected_count")
+
+    @staticmethod
+    def create(scope: Scope, true_classes: OperandLike, num_true: int, num_sampled: int, unique: bool, range_max: int, *, seed: int = 0, seed2: int = 0, name: str | None = None) -> LogUniformCandidateSampler:
+        """The LogUniformCandidateSampler op."""
+        return LogUniformCandidateSampler(build(scope, LogUniformCandidateSampler.OP_NAME, [true_classes], {"num_true": num_true, "num_sampled": num_sampled, "unique": unique, "range_max": range_max, "seed": seed, "seed2": seed2}, name))
+
+
+@operator(group="random")
+class Multinomial(OperandOp):
+    OP_NAME = "Multinomial"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, logits: OperandLike, num_samples: OperandLike, *, seed: int = 0, seed2: int = 0, output_dtype: DType = _dtypes.int64, name: str | None = None) -> Multinomial:
+        """The Multinomial op."""
+        return Multinomial(build(scope, Multinomial.OP_NAME, [logits, num_samples], {"seed": seed, "seed2": seed2, "output_dtype": output_dtype}, name))
+
+
+@operator(group="random")
+class NonDeterministicInts(OperandOp):
+    OP_NAME = "NonDeterministicInts"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, shape: OperandLike, *, dtype: DType = _dtypes.int64, name: str | None = None) -> NonDeterministicInts:
+        """The NonDeterministicInts op."""
+        return NonDeterministicInts(build(scope, NonDeterministicInts.OP_NAME, [shape], {"dtype": dtype}, name))
+
+
+@operator(group="random")
+class ParameterizedTruncatedNormal(OperandOp):
+    OP_NAME = "ParameterizedTruncatedNormal"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, shape: OperandLike, means: OperandLike, stdevs: OperandLike, minvals: OperandLike, maxvals: OperandLike, *, seed: int = 0, seed2: int = 0, name: str | None = None) -> ParameterizedTruncatedNormal:
+        """The ParameterizedTruncatedNormal op."""
+        return ParameterizedTruncatedNormal(build(scope, ParameterizedTruncatedNormal.OP_NAME, [shape, means, stdevs, minvals, maxvals], {"seed": seed, "seed2": seed2}, name))
+
+
+@operator(group="random")
+class RandomGamma(OperandOp):
+    OP_NAME = "RandomGamma"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, shape: OperandLike, alpha: OperandLike, *, seed: int = 0, seed2: int = 0, name: str | None = None) -> RandomGamma:
+        """The RandomGamma op."""
+        return RandomGamma(build(scope, RandomGamma.OP_NAME, [shape, alpha], {"seed": seed, "seed2": seed2}, name))
+
+
+@operator(group="random")
+class RandomGammaGrad(OperandOp):
+    OP_NAME = "RandomGammaGrad"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, alpha: OperandLike, sample: OperandLike, *, name: str | None = None) -> RandomGammaGrad:
+        """How a gamma sample moves with `alpha` when its quantile is held."""
+        return RandomGammaGrad(build(scope, RandomGammaGrad.OP_NAME, [alpha, sample], {}, name))
+
+
+@operator(group="random")
+class RandomPoisson(OperandOp):
+    OP_NAME = "RandomPoissonV2"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, shape: OperandLike, rate: OperandLike, *, seed: int = 0, seed2: int = 0, dtype: DType = _dtypes.int64, name: str | None = None) -> RandomPoisson:
+        """The RandomPoissonV2 op."""
+        return RandomPoisson(build(scope, RandomPoisson.OP_NAME, [shape, rate], {"seed": seed, "seed2": seed2, "dtype": dtype}, name))
+
+
+@operator(group="random")
+class RandomShuffle(OperandOp):
+    OP_NAME = "RandomShuffle"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, value: OperandLike, *, seed: int = 0, seed2: int = 0, name: str | None = None) -> RandomShuffle:
+        """The RandomShuffle op."""
+        return RandomShuffle(build(scope, RandomShuffle.OP_NAME, [value], {"seed": seed, "seed2": seed2}, name))
+
+
+@operator(group="random")
+class RandomStandardNormal(OperandOp):
+    OP_NAME = "RandomStandardNormal"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, shape: OperandLike, dtype: DType, *, seed: int = 0, seed2: int = 0, name: str | None = None) -> RandomStandardNormal:
+        """The RandomStandardNormal op."""
+        return RandomStandardNormal(build(scope, RandomStandardNormal.OP_NAME, [shape], {"seed": seed, "seed2": seed2, "dtype": dtype}, name))
+
+
+@operator(group="random")
+class RandomUniform(OperandOp):
+    OP_NAME = "RandomUniform"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, shape: OperandLike, dtype: DType, *, seed: int = 0, seed2: int = 0, name: str | None = None) -> RandomUniform:
+        """The RandomUniform op."""
+        return RandomUniform(build(scope, RandomUniform.OP_NAME, [shape], {"seed": seed, "seed2": seed2, "dtype": dtype}, name))
+
+
+@operator(group="random")
+class RandomUniformInt(OperandOp):
+    OP_NAME = "RandomUniformInt"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, shape: OperandLike, minval: OperandLike, maxval: OperandLike, *, seed: int = 0, seed2: int = 0, name: str | None = None) -> RandomUniformInt:
+        """The RandomUniformInt op."""
+        return RandomUniformInt(build(scope, RandomUniformInt.OP_NAME, [shape, minval, maxval], {"seed": seed, "seed2": seed2}, name))
+
+
+@operator(group="random")
+class RecordInput(OperandOp):
+    OP_NAME = "RecordInput"
+    records = output("records")
+
+    @staticmethod
+    def create(scope: Scope, file_pattern: str, *, file_random_seed: int = 301, file_shuffle_shift_ratio: float = 0.0, file_buffer_size: int = 10000, file_parallelism: int = 16, batch_size: int = 32, compression_type: str = "", name: str | None = None) -> RecordInput:
+        """The RecordInput op."""
+        return RecordInput(build(scope, RecordInput.OP_NAME, [], {"file_pattern": file_pattern, "file_random_seed": file_random_seed, "file_shuffle_shift_ratio": file_shuffle_shift_ratio, "file_buffer_size": file_buffer_size, "file_parallelism": file_parallelism, "batch_size": batch_size, "compression_type": compression_type}, name))
+
+
+@operator(group="random")
+class RngReadAndSkip(OperandOp):
+    OP_NAME = "RngReadAndSkip"
+    value = output("value")
+
+    @staticmethod
+    def create(scope: Scope, resource: OperandLike, alg: OperandLike, delta: OperandLike, *, name: str | None = None) -> RngReadAndSkip:
+        """The RngReadAndSkip op."""
+        return RngReadAndSkip(build(scope, RngReadAndSkip.OP_NAME, [resource, alg, delta], {}, name))
+
+
+@operator(group="random")
+class RngSkip(Op):
+    OP_NAME = "RngSkip"
+
+    @staticmethod
+    def create(scope: Scope, resource: OperandLike, algorithm: OperandLike, delta: OperandLike, *, name: str | None = None) -> RngSkip:
+        """The RngSkip op."""
+        return RngSkip(build(scope, RngSkip.OP_NAME, [resource, algorithm, delta], {}, name))
+
+
+@operator(group="random")
+class StatefulRandomBinomial(OperandOp):
+    OP_NAME = "StatefulRandomBinomial"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, resource: OperandLike, algorithm: OperandLike, shape: OperandLike, counts: OperandLike, probs: OperandLike, *, dtype: DType = _dtypes.int64, name: str | None = None) -> StatefulRandomBinomial:
+        """The StatefulRandomBinomial op."""
+        return StatefulRandomBinomial(build(scope, StatefulRandomBinomial.OP_NAME, [resource, algorithm, shape, counts, probs], {"dtype": dtype}, name))
+
+
+@operator(group="random")
+class StatefulStandardNormal(OperandOp):
+    OP_NAME = "StatefulStandardNormalV2"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, resource: OperandLike, algorithm: OperandLike, shape: OperandLike, *, dtype: DType = _dtypes.float32, name: str | None = None) -> StatefulStandardNormal:
+        """The StatefulStandardNormalV2 op."""
+        return StatefulStandardNormal(build(scope, StatefulStandardNormal.OP_NAME, [resource, algorithm, shape], {"dtype": dtype}, name))
+
+
+@operator(group="random")
+class StatefulTruncatedNormal(OperandOp):
+    OP_NAME = "StatefulTruncatedNormal"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, resource: OperandLike, algorithm: OperandLike, shape: OperandLike, *, dtype: DType = _dtypes.float32, name: str | None = None) -> StatefulTruncatedNormal:
+        """The StatefulTruncatedNormal op."""
+        return StatefulTruncatedNormal(build(scope, StatefulTruncatedNormal.OP_NAME, [resource, algorithm, shape], {"dtype": dtype}, name))
+
+
+@operator(group="random")
+class StatefulUniform(OperandOp):
+    OP_NAME = "StatefulUniform"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, resource: OperandLike, algorithm: OperandLike, shape: OperandLike, *, dtype: DType = _dtypes.float32, name: str | None = None) -> StatefulUniform:
+        """The StatefulUniform op."""
+        return StatefulUniform(build(scope, StatefulUniform.OP_NAME, [resource, algorithm, shape], {"dtype": dtype}, name))
+
+
+@operator(group="random")
+class StatefulUniformFullInt(OperandOp):
+    OP_NAME = "StatefulUniformFullInt"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, resource: OperandLike, algorithm: OperandLike, shape: OperandLike, *, dtype: DType = _dtypes.uint64, name: str | None = None) -> StatefulUniformFullInt:
+        """The StatefulUniformFullInt op."""
+        return StatefulUniformFullInt(build(scope, StatefulUniformFullInt.OP_NAME, [resource, algorithm, shape], {"dtype": dtype}, name))
+
+
+@operator(group="random")
+class StatefulUniformInt(OperandOp):
+    OP_NAME = "StatefulUniformInt"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, resource: OperandLike, algorithm: OperandLike, shape: OperandLike, minval: OperandLike, maxval: OperandLike, *, name: str | None = None) -> StatefulUniformInt:
+        """The StatefulUniformInt op."""
+        return StatefulUniformInt(build(scope, StatefulUniformInt.OP_NAME, [resource, algorithm, shape, minval, maxval], {}, name))
+
+
+@operator(group="random")
+class StatelessMultinomial(OperandOp):
+    OP_NAME = "StatelessMultinomial"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, logits: OperandLike, num_samples: OperandLike, seed: OperandLike, *, output_dtype: DType = _dtypes.int64, name: str | None = None) -> StatelessMultinomial:
+        """The StatelessMultinomial op."""
+        return StatelessMultinomial(build(scope, StatelessMultinomial.OP_NAME, [logits, num_samples, seed], {"output_dtype": output_dtype}, name))
+
+
+@operator(group="random")
+class StatelessParameterizedTruncatedNormal(OperandOp):
+    OP_NAME = "StatelessParameterizedTruncatedNormal"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, shape: OperandLike, seed: OperandLike, means: OperandLike, stddevs: OperandLike, minvals: OperandLike, maxvals: OperandLike, *, name: str | None = None) -> StatelessParameterizedTruncatedNormal:
+        """The StatelessParameterizedTruncatedNormal op."""
+        return StatelessParameterizedTruncatedNormal(build(scope, StatelessParameterizedTruncatedNormal.OP_NAME, [shape, seed, means, stddevs, minvals, maxvals], {}, name))
+
+
+@operator(group="random")
+class StatelessRandomBinomial(OperandOp):
+    OP_NAME = "StatelessRandomBinomial"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, shape: OperandLike, seed: OperandLike, counts: OperandLike, probs: OperandLike, *, dtype: DType = _dtypes.int64, name: str | None = None) -> StatelessRandomBinomial:
+        """The StatelessRandomBinomial op."""
+        return StatelessRandomBinomial(build(scope, StatelessRandomBinomial.OP_NAME, [shape, seed, counts, probs], {"dtype": dtype}, name))
+
+
+@operator(group="random")
+class StatelessRandomGamma(OperandOp):
+    OP_NAME = "StatelessRandomGammaV3"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, shape: OperandLike, key: OperandLike, counter: OperandLike, alg: OperandLike, alpha: OperandLike, *, name: str | None = None) -> StatelessRandomGamma:
+        """The StatelessRandomGammaV3 op."""
+        return StatelessRandomGamma(build(scope, StatelessRandomGamma.OP_NAME, [shape, key, counter, alg, alpha], {}, name))
+
+
+@operator(group="random")
+class StatelessRandomGetAlg(OperandOp):
+    OP_NAME = "StatelessRandomGetAlg"
+    alg = output("alg")
+
+    @staticmethod
+    def create(scope: Scope, *, name: str | None = None) -> StatelessRandomGetAlg:
+        """The StatelessRandomGetAlg op."""
+        return StatelessRandomGetAlg(build(scope, StatelessRandomGetAlg.OP_NAME, [], {}, name))
+
+
+@operator(group="random")
+class StatelessRandomGetKeyCounter(Op):
+    OP_NAME = "StatelessRandomGetKeyCounter"
+    key = output("key")
+    counter = output("counter")
+
+    @staticmethod
+    def create(scope: Scope, seed: OperandLike, *, name: str | None = None) -> StatelessRandomGetKeyCounter:
+        """The StatelessRandomGetKeyCounter op."""
+        return StatelessRandomGetKeyCounter(build(scope, StatelessRandomGetKeyCounter.OP_NAME, [seed], {}, name))
+
+
+@operator(group="random")
+class StatelessRandomGetKeyCounterAlg(Op):
+    OP_NAME = "StatelessRandomGetKeyCounterAlg"
+    key = output("key")
+    counter = output("counter")
+    alg = output("alg")
+
+    @staticmethod
+    def create(scope: Scope, seed: OperandLike, *, name: str | None = None) -> StatelessRandomGetKeyCounterAlg:
+        """The StatelessRandomGetKeyCounterAlg op."""
+        return StatelessRandomGetKeyCounterAlg(build(scope, StatelessRandomGetKeyCounterAlg.OP_NAME, [seed], {}, name))
+
+
+@operator(group="random")
+class StatelessRandomNormal(OperandOp):
+    OP_NAME = "StatelessRandomNormal"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, shape: OperandLike, seed: OperandLike, *, dtype: DType = _dtypes.float32, name: str | None = None) -> StatelessRandomNormal:
+        """The StatelessRandomNormal op."""
+        return StatelessRandomNormal(build(scope, StatelessRandomNormal.OP_NAME, [shape, seed], {"dtype": dtype}, name))
+
+
+@operator(group="random")
+class StatelessRandomNormalV2(OperandOp):
+    OP_NAME = "StatelessRandomNormalV2"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, shape: OperandLike, key: OperandLike, counter: OperandLike, alg: OperandLike, *, dtype: DType = _dtypes.float32, name: str | None = None) -> StatelessRandomNormalV2:
+        """The StatelessRandomNormalV2 op."""
+        return StatelessRandomNormalV2(build(scope, StatelessRandomNormalV2.OP_NAME, [shape, key, counter, alg], {"dtype": dtype}, name))
+
+
+@operator(group="random")
+class StatelessRandomPoisson(OperandOp):
+    OP_NAME = "StatelessRandomPoisson"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, shape: OperandLike, seed: OperandLike, lam: OperandLike, dtype: DType, *, name: str | None = None) -> StatelessRandomPoisson:
+        """The StatelessRandomPoisson op."""
+        return StatelessRandomPoisson(build(scope, StatelessRandomPoisson.OP_NAME, [shape, seed, lam], {"dtype": dtype}, name))
+
+
+@operator(group="random")
+class StatelessRandomUniform(OperandOp):
+    OP_NAME = "StatelessRandomUniform"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, shape: OperandLike, seed: OperandLike, *, dtype: DType = _dtypes.float32, name: str | None = None) -> StatelessRandomUniform:
+        """The StatelessRandomUniform op."""
+        return StatelessRandomUniform(build(scope, StatelessRandomUniform.OP_NAME, [shape, seed], {"dtype": dtype}, name))
+
+
+@operator(group="random")
+class StatelessRandomUniformFullInt(OperandOp):
+    OP_NAME = "StatelessRandomUniformFullInt"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, shape: OperandLike, seed: OperandLike, *, dtype: DType = _dtypes.uint64, name: str | None = None) -> StatelessRandomUniformFullInt:
+        """The StatelessRandomUniformFullInt op."""
+        return StatelessRandomUniformFullInt(build(scope, StatelessRandomUniformFullInt.OP_NAME, [shape, seed], {"dtype": dtype}, name))
+
+
+@operator(group="random")
+class StatelessRandomUniformFullIntV2(OperandOp):
+    OP_NAME = "StatelessRandomUniformFullIntV2"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, shape: OperandLike, key: OperandLike, counter: OperandLike, alg: OperandLike, *, dtype: DType = _dtypes.uint64, name: str | None = None) -> StatelessRandomUniformFullIntV2:
+        """The StatelessRandomUniformFullIntV2 op."""
+        return StatelessRandomUniformFullIntV2(build(scope, StatelessRandomUniformFullIntV2.OP_NAME, [shape, key, counter, alg], {"dtype": dtype}, name))
+
+
+@operator(group="random")
+class StatelessRandomUniformInt(OperandOp):
+    OP_NAME = "StatelessRandomUniformInt"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, shape: OperandLike, seed: OperandLike, minval: OperandLike, maxval: OperandLike, *, name: str | None = None) -> StatelessRandomUniformInt:
+        """The StatelessRandomUniformInt op."""
+        return StatelessRandomUniformInt(build(scope, StatelessRandomUniformInt.OP_NAME, [shape, seed, minval, maxval], {}, name))
+
+
+@operator(group="random")
+class StatelessRandomUniformIntV2(OperandOp):
+    OP_NAME = "StatelessRandomUniformIntV2"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, shape: OperandLike, key: OperandLike, counter: OperandLike, alg: OperandLike, minval: OperandLike, maxval: OperandLike, *, name: str | None = None) -> StatelessRandomUniformIntV2:
+        """The StatelessRandomUniformIntV2 op."""
+        return StatelessRandomUniformIntV2(build(scope, StatelessRandomUniformIntV2.OP_NAME, [shape, key, counter, alg, minval, maxval], {}, name))
+
+
+@operator(group="random")
+class StatelessRandomUniformV2(OperandOp):
+    OP_NAME = "StatelessRandomUniformV2"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, shape: OperandLike, key: OperandLike, counter: OperandLike, alg: OperandLike, *, dtype: DType = _dtypes.float32, name: str | None = None) -> StatelessRandomUniformV2:
+        """The StatelessRandomUniformV2 op."""
+        return StatelessRandomUniformV2(build(scope, StatelessRandomUniformV2.OP_NAME, [shape, key, counter, alg], {"dtype": dtype}, name))
+
+
+@operator(group="random")
+class StatelessTruncatedNormal(OperandOp):
+    OP_NAME = "StatelessTruncatedNormal"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, shape: OperandLike, seed: OperandLike, *, dtype: DType = _dtypes.float32, name: str | None = None) -> StatelessTruncatedNormal:
+        """The StatelessTruncatedNormal op."""
+        return StatelessTruncatedNormal(build(scope, StatelessTruncatedNormal.OP_NAME, [shape, seed], {"dtype": dtype}, name))
+
+
+@operator(group="random")
+class StatelessTruncatedNormalV2(OperandOp):
+    OP_NAME = "StatelessTruncatedNormalV2"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, shape: OperandLike, key: OperandLike, counter: OperandLike, alg: OperandLike, *, dtype: DType = _dtypes.float32, name: str | None = None) -> StatelessTruncatedNormalV2:
+        """The StatelessTruncatedNormalV2 op."""
+        return StatelessTruncatedNormalV2(build(scope, StatelessTruncatedNormalV2.OP_NAME, [shape, key, counter, alg], {"dtype": dtype}, name))
+
+
+@operator(group="random")
+class ThreadUnsafeUnigramCandidateSampler(Op):
+    OP_NAME = "ThreadUnsafeUnigramCandidateSampler"
+    sampled_candidates = output("sampled_candidates")
+    true_expected_count = output("true_expected_count")
+    sampled_expected_count = output("sampled_expected_count")
+
+    @staticmethod
+    def create(scope: Scope, true_classes: OperandLike, num_true: int, num_sampled: int, unique: bool, range_max: int, *, seed: int = 0, seed2: int = 0, name: str | None = None) -> ThreadUnsafeUnigramCandidateSampler:
+        """The ThreadUnsafeUnigramCandidateSampler op."""
+        return ThreadUnsafeUnigramCandidateSampler(build(scope, ThreadUnsafeUnigramCandidateSampler.OP_NAME, [true_classes], {"num_true": num_true, "num_sampled": num_sampled, "unique": unique, "range_max": range_max, "seed": seed, "seed2": seed2}, name))
+
+
+@operator(group="random")
+class TruncatedNormal(OperandOp):
+    OP_NAME = "TruncatedNormal"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, shape: OperandLike, dtype: DType, *, seed: int = 0, seed2: int = 0, name: str | None = None) -> TruncatedNormal:
+        """The TruncatedNormal op."""
+        return TruncatedNormal(build(scope, TruncatedNormal.OP_NAME, [shape], {"seed": seed, "seed2": seed2, "dtype": dtype}, name))
+
+
+@operator(group="random")
+class UniformCandidateSampler(Op):
+    OP_NAME = "UniformCandidateSampler"
+    sampled_candidates = output("sampled_candidates")
+    true_expected_count = output("true_expected_count")
+    sampled_expected_count = output("sampled_expected_count")
+
+    @staticmethod
+    def create(scope: Scope, true_classes: OperandLike, num_true: int, num_sampled: int, unique: bool, range_max: int, *, seed: int = 0, seed2: int = 0, name: str | None = None) -> UniformCandidateSampler:
+        """The UniformCandidateSampler op."""
+        return UniformCandidateSampler(build(scope, UniformCandidateSampler.OP_NAME, [true_classes], {"num_true": num_true, "num_sampled": num_sampled, "unique": unique, "range_max": range_max, "seed": seed, "seed2": seed2}, name))

@@ -1,0 +1,643 @@
+"""The ops of `ops.sparse`. Written by scripts/write_ops.py; do not edit."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from numpy.typing import ArrayLike
+
+from eddyflow import dtypes as _dtypes
+from eddyflow.builder.nodes import build
+from eddyflow.builder.operands import OperandLike
+from eddyflow.builder.operators import Op, OperandOp, operator, output, output_list
+from eddyflow.builder.ops import Shape as _Shape
+from eddyflow.builder.scope import Scope
+from eddyflow.dtypes import DType
+from eddyflow.graph import FunctionRef
+
+
+@operator(group="sparse")
+class AddManySparseToTensorsMap(OperandOp):
+    OP_NAME = "AddManySparseToTensorsMap"
+    sparse_handles = output("sparse_handles")
+
+    @staticmethod
+    def create(scope: Scope, sparse_indices: OperandLike, sparse_values: OperandLike, sparse_shape: OperandLike, *, container: str = "", shared_name: str = "", name: str | None = None) -> AddManySparseToTensorsMap:
+        """The AddManySparseToTensorsMap op."""
+        return AddManySparseToTensorsMap(build(scope, AddManySparseToTensorsMap.OP_NAME, [sparse_indices, sparse_values, sparse_shape], {"container": container, "shared_name": shared_name}, name))
+
+
+@operator(group="sparse")
+class AddSparseToTensorsMap(OperandOp):
+    OP_NAME = "AddSparseToTensorsMap"
+    sparse_handle = output("sparse_handle")
+
+    @staticmethod
+    def create(scope: Scope, sparse_indices: OperandLike, sparse_values: OperandLike, sparse_shape: OperandLike, *, container: str = "", shared_name: str = "", name: str | None = None) -> AddSparseToTensorsMap:
+        """The AddSparseToTensorsMap op."""
+        return AddSparseToTensorsMap(build(scope, AddSparseToTensorsMap.OP_NAME, [sparse_indices, sparse_values, sparse_shape], {"container": container, "shared_name": shared_name}, name))
+
+
+@operator(group="sparse")
+class ConvertToListOfSparseCoreCooTensors(Op):
+    OP_NAME = "ConvertToListOfSparseCoreCooTensors"
+    row_ids_list = output_list("row_ids_list")
+    col_ids_list = output_list("col_ids_list")
+    gains_list = output_list("gains_list")
+
+    @staticmethod
+    def create(scope: Scope, indices_or_row_splits: OperandLike, values: OperandLike, weights: OperandLike, sample_count: int, num_sc_per_chip: int, row_offset: int, col_offset: int, col_shift: int, num_sc_shards: int, stacked_table_sample_count: int, combiner: str, *, name: str | None = None) -> ConvertToListOfSparseCoreCooTensors:
+        """The ConvertToListOfSparseCoreCooTensors op."""
+        return ConvertToListOfSparseCoreCooTensors(build(scope, ConvertToListOfSparseCoreCooTensors.OP_NAME, [indices_or_row_splits, values, weights], {"sample_count": sample_count, "num_sc_per_chip": num_sc_per_chip, "row_offset": row_offset, "col_offset": col_offset, "col_shift": col_shift, "num_sc_shards": num_sc_shards, "stacked_table_sample_count": stacked_table_sample_count, "combiner": combiner}, name))
+
+
+@operator(group="sparse")
+class ConvertToSparseCoreCsrWrappedCooTensor(Op):
+    OP_NAME = "ConvertToSparseCoreCsrWrappedCooTensor"
+    row_pointers = output("row_pointers")
+    sorted_sample_ids = output("sorted_sample_ids")
+    sorted_token_ids = output("sorted_token_ids")
+    sorted_gains = output("sorted_gains")
+    row_pointers_unpadded_size = output("row_pointers_unpadded_size")
+    ids_unpadded_size = output("ids_unpadded_size")
+    num_minibatches_per_sc = output("num_minibatches_per_sc")
+
+    @staticmethod
+    def create(scope: Scope, sorted_row_ids_list: Iterable[OperandLike], sorted_col_ids_list: Iterable[OperandLike], sorted_gains_list: Iterable[OperandLike], id_counts_list: Iterable[OperandLike], splits: OperandLike, sample_count_per_sc: int, num_replica: int, max_minibatches_per_sc: int, max_ids_per_chip_per_sample: int, table_vocab_size: int, feature_width: int, table_name: str, allow_id_dropping: bool, *, name: str | None = None) -> ConvertToSparseCoreCsrWrappedCooTensor:
+        """The ConvertToSparseCoreCsrWrappedCooTensor op."""
+        return ConvertToSparseCoreCsrWrappedCooTensor(build(scope, ConvertToSparseCoreCsrWrappedCooTensor.OP_NAME, [sorted_row_ids_list, sorted_col_ids_list, sorted_gains_list, id_counts_list, splits], {"sample_count_per_sc": sample_count_per_sc, "num_replica": num_replica, "max_minibatches_per_sc": max_minibatches_per_sc, "max_ids_per_chip_per_sample": max_ids_per_chip_per_sample, "table_vocab_size": table_vocab_size, "feature_width": feature_width, "table_name": table_name, "allow_id_dropping": allow_id_dropping}, name))
+
+
+@operator(group="sparse")
+class DenseCountSparseOutput(Op):
+    OP_NAME = "DenseCountSparseOutput"
+    output_indices = output("output_indices")
+    output_values = output("output_values")
+    output_dense_shape = output("output_dense_shape")
+
+    @staticmethod
+    def create(scope: Scope, values: OperandLike, weights: OperandLike, binary_output: bool, *, minlength: int = -1, maxlength: int = -1, name: str | None = None) -> DenseCountSparseOutput:
+        """The DenseCountSparseOutput op."""
+        return DenseCountSparseOutput(build(scope, DenseCountSparseOutput.OP_NAME, [values, weights], {"minlength": minlength, "maxlength": maxlength, "binary_output": binary_output}, name))
+
+
+@operator(group="sparse")
+class DenseToDenseSetOperation(Op):
+    OP_NAME = "DenseToDenseSetOperation"
+    result_indices = output("result_indices")
+    result_values = output("result_values")
+    result_shape = output("result_shape")
+
+    @staticmethod
+    def create(scope: Scope, set1: OperandLike, set2: OperandLike, set_operation: str, *, validate_indices: bool = True, name: str | None = None) -> DenseToDenseSetOperation:
+        """The DenseToDenseSetOperation op."""
+        return DenseToDenseSetOperation(build(scope, DenseToDenseSetOperation.OP_NAME, [set1, set2], {"set_operation": set_operation, "validate_indices": validate_indices}, name))
+
+
+@operator(group="sparse")
+class DenseToSparseSetOperation(Op):
+    OP_NAME = "DenseToSparseSetOperation"
+    result_indices = output("result_indices")
+    result_values = output("result_values")
+    result_shape = output("result_shape")
+
+    @staticmethod
+    def create(scope: Scope, set1: OperandLike, set2_indices: OperandLike, set2_values: OperandLike, set2_shape: OperandLike, set_operation: str, *, validate_indices: bool = True, name: str | None = None) -> DenseToSparseSetOperation:
+        """The DenseToSparseSetOperation op."""
+        return DenseToSparseSetOperation(build(scope, DenseToSparseSetOperation.OP_NAME, [set1, set2_indices, set2_values, set2_shape], {"set_operation": set_operation, "validate_indices": validate_indices}, name))
+
+
+@operator(group="sparse")
+class DeserializeSparse(Op):
+    OP_NAME = "DeserializeSparse"
+    sparse_indices = output("sparse_indices")
+    sparse_values = output("sparse_values")
+    sparse_shape = output("sparse_shape")
+
+    @staticmethod
+    def create(scope: Scope, serialized_sparse: OperandLike, dtype: DType, *, name: str | None = None) -> DeserializeSparse:
+        """The DeserializeSparse op."""
+        return DeserializeSparse(build(scope, DeserializeSparse.OP_NAME, [serialized_sparse], {"dtype": dtype}, name))
+
+
+@operator(group="sparse")
+class GetStatsFromListOfSparseCoreCooTensors(Op):
+    OP_NAME = "GetStatsFromListOfSparseCoreCooTensors"
+    max_ids_per_sparse_core = output("max_ids_per_sparse_core")
+    max_unique_ids_per_sparse_core = output("max_unique_ids_per_sparse_core")
+
+    @staticmethod
+    def create(scope: Scope, row_ids_list: Iterable[OperandLike], col_ids_list: Iterable[OperandLike], gains_list: Iterable[OperandLike], sample_count_list: Sequence[int], col_offset_list: Sequence[int], num_replica: int, table_vocab_size: int, feature_width: int, num_sc_per_chip: int, table_name: str, *, name: str | None = None) -> GetStatsFromListOfSparseCoreCooTensors:
+        """The GetStatsFromListOfSparseCoreCooTensors op."""
+        return GetStatsFromListOfSparseCoreCooTensors(build(scope, GetStatsFromListOfSparseCoreCooTensors.OP_NAME, [row_ids_list, col_ids_list, gains_list], {"sample_count_list": sample_count_list, "col_offset_list": col_offset_list, "num_replica": num_replica, "table_vocab_size": table_vocab_size, "feature_width": feature_width, "num_sc_per_chip": num_sc_per_chip, "table_name": table_name}, name))
+
+
+@operator(group="sparse")
+class SortListOfSparseCoreCooTensors(Op):
+    OP_NAME = "SortListOfSparseCoreCooTensors"
+    sorted_row_ids = output("sorted_row_ids")
+    sorted_col_ids = output("sorted_col_ids")
+    sorted_gains = output("sorted_gains")
+    id_counts = output("id_counts")
+
+    @staticmethod
+    def create(scope: Scope, row_ids_list: Iterable[OperandLike], col_ids_list: Iterable[OperandLike], gains_list: Iterable[OperandLike], sample_count_list: Sequence[int], col_offset_list: Sequence[int], num_replica: int, table_vocab_size: int, feature_width: int, num_sc_per_chip: int, max_ids_per_sparse_core: int, max_unique_ids_per_sparse_core: int, table_name: str, *, name: str | None = None) -> SortListOfSparseCoreCooTensors:
+        """The SortListOfSparseCoreCooTensors op."""
+        return SortListOfSparseCoreCooTensors(build(scope, SortListOfSparseCoreCooTensors.OP_NAME, [row_ids_list, col_ids_list, gains_list], {"sample_count_list": sample_count_list, "col_offset_list": col_offset_list, "num_replica": num_replica, "table_vocab_size": table_vocab_size, "feature_width": feature_width, "num_sc_per_chip": num_sc_per_chip, "max_ids_per_sparse_core": max_ids_per_sparse_core, "max_unique_ids_per_sparse_core": max_unique_ids_per_sparse_core, "table_name": table_name}, name))
+
+
+@operator(group="sparse")
+class SparseAccumulatorApplyGradient(Op):
+    OP_NAME = "SparseAccumulatorApplyGradient"
+
+    @staticmethod
+    def create(scope: Scope, handle: OperandLike, local_step: OperandLike, gradient_indices: OperandLike, gradient_values: OperandLike, gradient_shape: OperandLike, has_known_shape: bool, *, name: str | None = None) -> SparseAccumulatorApplyGradient:
+        """The SparseAccumulatorApplyGradient op."""
+        return SparseAccumulatorApplyGradient(build(scope, SparseAccumulatorApplyGradient.OP_NAME, [handle, local_step, gradient_indices, gradient_values, gradient_shape], {"has_known_shape": has_known_shape}, name))
+
+
+@operator(group="sparse")
+class SparseAccumulatorTakeGradient(Op):
+    OP_NAME = "SparseAccumulatorTakeGradient"
+    indices = output("indices")
+    values = output("values")
+    shape = output("shape")
+
+    @staticmethod
+    def create(scope: Scope, handle: OperandLike, num_required: OperandLike, dtype: DType, *, name: str | None = None) -> SparseAccumulatorTakeGradient:
+        """The SparseAccumulatorTakeGradient op."""
+        return SparseAccumulatorTakeGradient(build(scope, SparseAccumulatorTakeGradient.OP_NAME, [handle, num_required], {"dtype": dtype}, name))
+
+
+@operator(group="sparse")
+class SparseAdd(Op):
+    OP_NAME = "SparseAdd"
+    sum_indices = output("sum_indices")
+    sum_values = output("sum_values")
+    sum_shape = output("sum_shape")
+
+    @staticmethod
+    def create(scope: Scope, a_indices: OperandLike, a_values: OperandLike, a_shape: OperandLike, b_indices: OperandLike, b_values: OperandLike, b_shape: OperandLike, thresh: OperandLike, *, name: str | None = None) -> SparseAdd:
+        """The SparseAdd op."""
+        return SparseAdd(build(scope, SparseAdd.OP_NAME, [a_indices, a_values, a_shape, b_indices, b_values, b_shape, thresh], {}, name))
+
+
+@operator(group="sparse")
+class SparseAddGrad(Op):
+    OP_NAME = "SparseAddGrad"
+    a_val_grad = output("a_val_grad")
+    b_val_grad = output("b_val_grad")
+
+    @staticmethod
+    def create(scope: Scope, backprop_val_grad: OperandLike, a_indices: OperandLike, b_indices: OperandLike, sum_indices: OperandLike, *, name: str | None = None) -> SparseAddGrad:
+        """The SparseAddGrad op."""
+        return SparseAddGrad(build(scope, SparseAddGrad.OP_NAME, [backprop_val_grad, a_indices, b_indices, sum_indices], {}, name))
+
+
+@operator(group="sparse")
+class SparseBincount(OperandOp):
+    OP_NAME = "SparseBincount"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, indices: OperandLike, values: OperandLike, dense_shape: OperandLike, size: OperandLike, weights: OperandLike, *, binary_output: bool = False, name: str | None = None) -> SparseBincount:
+        """The counts of the values of a sparse vector, or of each row of a sparse matrix."""
+        return SparseBincount(build(scope, SparseBincount.OP_NAME, [indices, values, dense_shape, size, weights], {"binary_output": binary_output}, name))
+
+
+@operator(group="sparse")
+class SparseConcat(Op):
+    OP_NAME = "SparseConcat"
+    output_indices = output("output_indices")
+    output_values = output("output_values")
+    output_shape = output("output_shape")
+
+    @staticmethod
+    def create(scope: Scope, indices: Iterable[OperandLike], values: Iterable[OperandLike], shapes: Iterable[OperandLike], concat_dim: int, *, name: str | None = None) -> SparseConcat:
+        """The SparseConcat op."""
+        return SparseConcat(build(scope, SparseConcat.OP_NAME, [indices, values, shapes], {"concat_dim": concat_dim}, name))
+
+
+@operator(group="sparse")
+class SparseConditionalAccumulator(OperandOp):
+    OP_NAME = "SparseConditionalAccumulator"
+    handle = output("handle")
+
+    @staticmethod
+    def create(scope: Scope, dtype: DType, shape: _Shape, *, container: str = "", shared_name: str = "", reduction_type: str = "MEAN", name: str | None = None) -> SparseConditionalAccumulator:
+        """The SparseConditionalAccumulator op."""
+        return SparseConditionalAccumulator(build(scope, SparseConditionalAccumulator.OP_NAME, [], {"dtype": dtype, "shape": shape, "container": container, "shared_name": shared_name, "reduction_type": reduction_type}, name))
+
+
+@operator(group="sparse")
+class SparseCountSparseOutput(Op):
+    OP_NAME = "SparseCountSparseOutput"
+    output_indices = output("output_indices")
+    output_values = output("output_values")
+    output_dense_shape = output("output_dense_shape")
+
+    @staticmethod
+    def create(scope: Scope, indices: OperandLike, values: OperandLike, dense_shape: OperandLike, weights: OperandLike, binary_output: bool, *, minlength: int = -1, maxlength: int = -1, name: str | None = None) -> SparseCountSparseOutput:
+        """The SparseCountSparseOutput op."""
+        return SparseCountSparseOutput(build(scope, SparseCountSparseOutput.OP_NAME, [indices, values, dense_shape, weights], {"minlength": minlength, "maxlength": maxlength, "binary_output": binary_output}, name))
+
+
+@operator(group="sparse")
+class SparseCross(Op):
+    OP_NAME = "SparseCrossV2"
+    output_indices = output("output_indices")
+    output_values = output("output_values")
+    output_shape = output("output_shape")
+
+    @staticmethod
+    def create(scope: Scope, indices: Iterable[OperandLike], values: Iterable[OperandLike], shapes: Iterable[OperandLike], dense_inputs: Iterable[OperandLike], sep: OperandLike, *, name: str | None = None) -> SparseCross:
+        """The SparseCrossV2 op."""
+        return SparseCross(build(scope, SparseCross.OP_NAME, [indices, values, shapes, dense_inputs, sep], {}, name))
+
+
+@operator(group="sparse")
+class SparseCrossHashed(Op):
+    OP_NAME = "SparseCrossHashed"
+    output_indices = output("output_indices")
+    output_values = output("output_values")
+    output_shape = output("output_shape")
+
+    @staticmethod
+    def create(scope: Scope, indices: Iterable[OperandLike], values: Iterable[OperandLike], shapes: Iterable[OperandLike], dense_inputs: Iterable[OperandLike], num_buckets: OperandLike, strong_hash: OperandLike, salt: OperandLike, *, name: str | None = None) -> SparseCrossHashed:
+        """The SparseCrossHashed op."""
+        return SparseCrossHashed(build(scope, SparseCrossHashed.OP_NAME, [indices, values, shapes, dense_inputs, num_buckets, strong_hash, salt], {}, name))
+
+
+@operator(group="sparse")
+class SparseDenseCwiseAdd(OperandOp):
+    OP_NAME = "SparseDenseCwiseAdd"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, sp_indices: OperandLike, sp_values: OperandLike, sp_shape: OperandLike, dense: OperandLike, *, name: str | None = None) -> SparseDenseCwiseAdd:
+        """The SparseDenseCwiseAdd op."""
+        return SparseDenseCwiseAdd(build(scope, SparseDenseCwiseAdd.OP_NAME, [sp_indices, sp_values, sp_shape, dense], {}, name))
+
+
+@operator(group="sparse")
+class SparseDenseCwiseDiv(OperandOp):
+    OP_NAME = "SparseDenseCwiseDiv"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, sp_indices: OperandLike, sp_values: OperandLike, sp_shape: OperandLike, dense: OperandLike, *, name: str | None = None) -> SparseDenseCwiseDiv:
+        """The SparseDenseCwiseDiv op."""
+        return SparseDenseCwiseDiv(build(scope, SparseDenseCwiseDiv.OP_NAME, [sp_indices, sp_values, sp_shape, dense], {}, name))
+
+
+@operator(group="sparse")
+class SparseDenseCwiseMul(OperandOp):
+    OP_NAME = "SparseDenseCwiseMul"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, sp_indices: OperandLike, sp_values: OperandLike, sp_shape: OperandLike, dense: OperandLike, *, name: str | None = None) -> SparseDenseCwiseMul:
+        """The SparseDenseCwiseMul op."""
+        return SparseDenseCwiseMul(build(scope, SparseDenseCwiseMul.OP_NAME, [sp_indices, sp_values, sp_shape, dense], {}, name))
+
+
+@operator(group="sparse")
+class SparseFillEmptyRows(Op):
+    OP_NAME = "SparseFillEmptyRows"
+    output_indices = output("output_indices")
+    output_values = output("output_values")
+    empty_row_indicator = output("empty_row_indicator")
+    reverse_index_map = output("reverse_index_map")
+
+    @staticmethod
+    def create(scope: Scope, indices: OperandLike, values: OperandLike, dense_shape: OperandLike, default_value: OperandLike, *, name: str | None = None) -> SparseFillEmptyRows:
+        """The SparseFillEmptyRows op."""
+        return SparseFillEmptyRows(build(scope, SparseFillEmptyRows.OP_NAME, [indices, values, dense_shape, default_value], {}, name))
+
+
+@operator(group="sparse")
+class SparseFillEmptyRowsGrad(Op):
+    OP_NAME = "SparseFillEmptyRowsGrad"
+    d_values = output("d_values")
+    d_default_value = output("d_default_value")
+
+    @staticmethod
+    def create(scope: Scope, reverse_index_map: OperandLike, grad_values: OperandLike, *, name: str | None = None) -> SparseFillEmptyRowsGrad:
+        """The SparseFillEmptyRowsGrad op."""
+        return SparseFillEmptyRowsGrad(build(scope, SparseFillEmptyRowsGrad.OP_NAME, [reverse_index_map, grad_values], {}, name))
+
+
+@operator(group="sparse")
+class SparseMatMul(OperandOp):
+    OP_NAME = "SparseMatMul"
+    product = output("product")
+
+    @staticmethod
+    def create(scope: Scope, a: OperandLike, b: OperandLike, *, transpose_a: bool = False, transpose_b: bool = False, a_is_sparse: bool = False, b_is_sparse: bool = False, name: str | None = None) -> SparseMatMul:
+        """The float32 product of two dense matrices that may hold many zeros."""
+        return SparseMatMul(build(scope, SparseMatMul.OP_NAME, [a, b], {"transpose_a": transpose_a, "transpose_b": transpose_b, "a_is_sparse": a_is_sparse, "b_is_sparse": b_is_sparse}, name))
+
+
+@operator(group="sparse")
+class SparseReduceMax(OperandOp):
+    OP_NAME = "SparseReduceMax"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, input_indices: OperandLike, input_values: OperandLike, input_shape: OperandLike, reduction_axes: OperandLike, *, keep_dims: bool = False, name: str | None = None) -> SparseReduceMax:
+        """The SparseReduceMax op."""
+        return SparseReduceMax(build(scope, SparseReduceMax.OP_NAME, [input_indices, input_values, input_shape, reduction_axes], {"keep_dims": keep_dims}, name))
+
+
+@operator(group="sparse")
+class SparseReduceMaxSparse(Op):
+    OP_NAME = "SparseReduceMaxSparse"
+    output_indices = output("output_indices")
+    output_values = output("output_values")
+    output_shape = output("output_shape")
+
+    @staticmethod
+    def create(scope: Scope, input_indices: OperandLike, input_values: OperandLike, input_shape: OperandLike, reduction_axes: OperandLike, *, keep_dims: bool = False, name: str | None = None) -> SparseReduceMaxSparse:
+        """The SparseReduceMaxSparse op."""
+        return SparseReduceMaxSparse(build(scope, SparseReduceMaxSparse.OP_NAME, [input_indices, input_values, input_shape, reduction_axes], {"keep_dims": keep_dims}, name))
+
+
+@operator(group="sparse")
+class SparseReduceSum(OperandOp):
+    OP_NAME = "SparseReduceSum"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, input_indices: OperandLike, input_values: OperandLike, input_shape: OperandLike, reduction_axes: OperandLike, *, keep_dims: bool = False, name: str | None = None) -> SparseReduceSum:
+        """The SparseReduceSum op."""
+        return SparseReduceSum(build(scope, SparseReduceSum.OP_NAME, [input_indices, input_values, input_shape, reduction_axes], {"keep_dims": keep_dims}, name))
+
+
+@operator(group="sparse")
+class SparseReduceSumSparse(Op):
+    OP_NAME = "SparseReduceSumSparse"
+    output_indices = output("output_indices")
+    output_values = output("output_values")
+    output_shape = output("output_shape")
+
+    @staticmethod
+    def create(scope: Scope, input_indices: OperandLike, input_values: OperandLike, input_shape: OperandLike, reduction_axes: OperandLike, *, keep_dims: bool = False, name: str | None = None) -> SparseReduceSumSparse:
+        """The SparseReduceSumSparse op."""
+        return SparseReduceSumSparse(build(scope, SparseReduceSumSparse.OP_NAME, [input_indices, input_values, input_shape, reduction_axes], {"keep_dims": keep_dims}, name))
+
+
+@operator(group="sparse")
+class SparseReorder(Op):
+    OP_NAME = "SparseReorder"
+    output_indices = output("output_indices")
+    output_values = output("output_values")
+
+    @staticmethod
+    def create(scope: Scope, input_indices: OperandLike, input_values: OperandLike, input_shape: OperandLike, *, name: str | None = None) -> SparseReorder:
+        """The SparseReorder op."""
+        return SparseReorder(build(scope, SparseReorder.OP_NAME, [input_indices, input_values, input_shape], {}, name))
+
+
+@operator(group="sparse")
+class SparseReshape(Op):
+    OP_NAME = "SparseReshape"
+    output_indices = output("output_indices")
+    output_shape = output("output_shape")
+
+    @staticmethod
+    def create(scope: Scope, input_indices: OperandLike, input_shape: OperandLike, new_shape: OperandLike, *, name: str | None = None) -> SparseReshape:
+        """The SparseReshape op."""
+        return SparseReshape(build(scope, SparseReshape.OP_NAME, [input_indices, input_shape, new_shape], {}, name))
+
+
+@operator(group="sparse")
+class SparseSegmentMean(OperandOp):
+    OP_NAME = "SparseSegmentMean"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, data: OperandLike, indices: OperandLike, segment_ids: OperandLike, *, sparse_gradient: bool = False, name: str | None = None) -> SparseSegmentMean:
+        """Combine the rows of `data` that `indices` picks, by their sorted segment ids."""
+        return SparseSegmentMean(build(scope, SparseSegmentMean.OP_NAME, [data, indices, segment_ids], {"sparse_gradient": sparse_gradient}, name))
+
+
+@operator(group="sparse")
+class SparseSegmentMeanGrad(Op):
+    OP_NAME = "SparseSegmentMeanGradV2"
+    sorted_unique_indices = output("sorted_unique_indices")
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, grad: OperandLike, indices: OperandLike, segment_ids: OperandLike, dense_output_dim0: OperandLike, *, name: str | None = None) -> SparseSegmentMeanGrad:
+        """The gradient for just the rows that were picked, and their indices in order."""
+        return SparseSegmentMeanGrad(build(scope, SparseSegmentMeanGrad.OP_NAME, [grad, indices, segment_ids, dense_output_dim0], {}, name))
+
+
+@operator(group="sparse")
+class SparseSegmentMeanWithNumSegments(OperandOp):
+    OP_NAME = "SparseSegmentMeanWithNumSegments"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, data: OperandLike, indices: OperandLike, segment_ids: OperandLike, num_segments: OperandLike, *, sparse_gradient: bool = False, name: str | None = None) -> SparseSegmentMeanWithNumSegments:
+        """Combine the rows of `data` that `indices` picks, by their sorted segment ids."""
+        return SparseSegmentMeanWithNumSegments(build(scope, SparseSegmentMeanWithNumSegments.OP_NAME, [data, indices, segment_ids, num_segments], {"sparse_gradient": sparse_gradient}, name))
+
+
+@operator(group="sparse")
+class SparseSegmentSqrtN(OperandOp):
+    OP_NAME = "SparseSegmentSqrtN"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, data: OperandLike, indices: OperandLike, segment_ids: OperandLike, *, sparse_gradient: bool = False, name: str | None = None) -> SparseSegmentSqrtN:
+        """Combine the rows of `data` that `indices` picks, by their sorted segment ids."""
+        return SparseSegmentSqrtN(build(scope, SparseSegmentSqrtN.OP_NAME, [data, indices, segment_ids], {"sparse_gradient": sparse_gradient}, name))
+
+
+@operator(group="sparse")
+class SparseSegmentSqrtNGrad(Op):
+    OP_NAME = "SparseSegmentSqrtNGradV2"
+    sorted_unique_indices = output("sorted_unique_indices")
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, grad: OperandLike, indices: OperandLike, segment_ids: OperandLike, dense_output_dim0: OperandLike, *, name: str | None = None) -> SparseSegmentSqrtNGrad:
+        """The gradient for just the rows that were picked, and their indices in order."""
+        return SparseSegmentSqrtNGrad(build(scope, SparseSegmentSqrtNGrad.OP_NAME, [grad, indices, segment_ids, dense_output_dim0], {}, name))
+
+
+@operator(group="sparse")
+class SparseSegmentSqrtNWithNumSegments(OperandOp):
+    OP_NAME = "SparseSegmentSqrtNWithNumSegments"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, data: OperandLike, indices: OperandLike, segment_ids: OperandLike, num_segments: OperandLike, *, sparse_gradient: bool = False, name: str | None = None) -> SparseSegmentSqrtNWithNumSegments:
+        """Combine the rows of `data` that `indices` picks, by their sorted segment ids."""
+        return SparseSegmentSqrtNWithNumSegments(build(scope, SparseSegmentSqrtNWithNumSegments.OP_NAME, [data, indices, segment_ids, num_segments], {"sparse_gradient": sparse_gradient}, name))
+
+
+@operator(group="sparse")
+class SparseSegmentSum(OperandOp):
+    OP_NAME = "SparseSegmentSum"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, data: OperandLike, indices: OperandLike, segment_ids: OperandLike, *, sparse_gradient: bool = False, name: str | None = None) -> SparseSegmentSum:
+        """Combine the rows of `data` that `indices` picks, by their sorted segment ids."""
+        return SparseSegmentSum(build(scope, SparseSegmentSum.OP_NAME, [data, indices, segment_ids], {"sparse_gradient": sparse_gradient}, name))
+
+
+@operator(group="sparse")
+class SparseSegmentSumGrad(Op):
+    OP_NAME = "SparseSegmentSumGradV2"
+    sorted_unique_indices = output("sorted_unique_indices")
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, grad: OperandLike, indices: OperandLike, segment_ids: OperandLike, dense_output_dim0: OperandLike, *, name: str | None = None) -> SparseSegmentSumGrad:
+        """The gradient for just the rows that were picked, and their indices in order."""
+        return SparseSegmentSumGrad(build(scope, SparseSegmentSumGrad.OP_NAME, [grad, indices, segment_ids, dense_output_dim0], {}, name))
+
+
+@operator(group="sparse")
+class SparseSegmentSumWithNumSegments(OperandOp):
+    OP_NAME = "SparseSegmentSumWithNumSegments"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, data: OperandLike, indices: OperandLike, segment_ids: OperandLike, num_segments: OperandLike, *, sparse_gradient: bool = False, name: str | None = None) -> SparseSegmentSumWithNumSegments:
+        """Combine the rows of `data` that `indices` picks, by their sorted segment ids."""
+        return SparseSegmentSumWithNumSegments(build(scope, SparseSegmentSumWithNumSegments.OP_NAME, [data, indices, segment_ids, num_segments], {"sparse_gradient": sparse_gradient}, name))
+
+
+@operator(group="sparse")
+class SparseSlice(Op):
+    OP_NAME = "SparseSlice"
+    output_indices = output("output_indices")
+    output_values = output("output_values")
+    output_shape = output("output_shape")
+
+    @staticmethod
+    def create(scope: Scope, indices: OperandLike, values: OperandLike, shape: OperandLike, start: OperandLike, size: OperandLike, *, name: str | None = None) -> SparseSlice:
+        """The SparseSlice op."""
+        return SparseSlice(build(scope, SparseSlice.OP_NAME, [indices, values, shape, start, size], {}, name))
+
+
+@operator(group="sparse")
+class SparseSliceGrad(OperandOp):
+    OP_NAME = "SparseSliceGrad"
+    val_grad = output("val_grad")
+
+    @staticmethod
+    def create(scope: Scope, backprop_val_grad: OperandLike, input_indices: OperandLike, input_start: OperandLike, output_indices: OperandLike, *, name: str | None = None) -> SparseSliceGrad:
+        """The SparseSliceGrad op."""
+        return SparseSliceGrad(build(scope, SparseSliceGrad.OP_NAME, [backprop_val_grad, input_indices, input_start, output_indices], {}, name))
+
+
+@operator(group="sparse")
+class SparseSoftmax(OperandOp):
+    OP_NAME = "SparseSoftmax"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, sp_indices: OperandLike, sp_values: OperandLike, sp_shape: OperandLike, *, name: str | None = None) -> SparseSoftmax:
+        """The SparseSoftmax op."""
+        return SparseSoftmax(build(scope, SparseSoftmax.OP_NAME, [sp_indices, sp_values, sp_shape], {}, name))
+
+
+@operator(group="sparse")
+class SparseSparseMaximum(Op):
+    OP_NAME = "SparseSparseMaximum"
+    output_indices = output("output_indices")
+    output_values = output("output_values")
+
+    @staticmethod
+    def create(scope: Scope, a_indices: OperandLike, a_values: OperandLike, a_shape: OperandLike, b_indices: OperandLike, b_values: OperandLike, b_shape: OperandLike, *, name: str | None = None) -> SparseSparseMaximum:
+        """The SparseSparseMaximum op."""
+        return SparseSparseMaximum(build(scope, SparseSparseMaximum.OP_NAME, [a_indices, a_values, a_shape, b_indices, b_values, b_shape], {}, name))
+
+
+@operator(group="sparse")
+class SparseSparseMinimum(Op):
+    OP_NAME = "SparseSparseMinimum"
+    output_indices = output("output_indices")
+    output_values = output("output_values")
+
+    @staticmethod
+    def create(scope: Scope, a_indices: OperandLike, a_values: OperandLike, a_shape: OperandLike, b_indices: OperandLike, b_values: OperandLike, b_shape: OperandLike, *, name: str | None = None) -> SparseSparseMinimum:
+        """The SparseSparseMinimum op."""
+        return SparseSparseMinimum(build(scope, SparseSparseMinimum.OP_NAME, [a_indices, a_values, a_shape, b_indices, b_values, b_shape], {}, name))
+
+
+@operator(group="sparse")
+class SparseSplit(Op):
+    OP_NAME = "SparseSplit"
+    output_indices = output_list("output_indices")
+    output_values = output_list("output_values")
+    output_shape = output_list("output_shape")
+
+    @staticmethod
+    def create(scope: Scope, split_dim: OperandLike, indices: OperandLike, values: OperandLike, shape: OperandLike, num_split: int, *, name: str | None = None) -> SparseSplit:
+        """The SparseSplit op."""
+        return SparseSplit(build(scope, SparseSplit.OP_NAME, [split_dim, indices, values, shape], {"num_split": num_split}, name))
+
+
+@operator(group="sparse")
+class SparseTensorDenseAdd(OperandOp):
+    OP_NAME = "SparseTensorDenseAdd"
+    output = output("output")
+
+    @staticmethod
+    def create(scope: Scope, a_indices: OperandLike, a_values: OperandLike, a_shape: OperandLike, b: OperandLike, *, name: str | None = None) -> SparseTensorDenseAdd:
+        """The SparseTensorDenseAdd op."""
+        return SparseTensorDenseAdd(build(scope, SparseTensorDenseAdd.OP_NAME, [a_indices, a_values, a_shape, b], {}, name))
+
+
+@operator(group="sparse")
+class SparseTensorDenseMatMul(OperandOp):
+    OP_NAME = "SparseTensorDenseMatMul"
+    product = output("product")
+
+    @staticmethod
+    def create(scope: Scope, a_indices: OperandLike, a_values: OperandLike, a_shape: OperandLike, b: OperandLike, *, adjoint_a: bool = False, adjoint_b: bool = False, name: str | None = None) -> SparseTensorDenseMatMul:
+        """The SparseTensorDenseMatMul op."""
+        return SparseTensorDenseMatMul(build(scope, SparseTensorDenseMatMul.OP_NAME, [a_indices, a_values, a_shape, b], {"adjoint_a": adjoint_a, "adjoint_b": adjoint_b}, name))
+
+
+@operator(group="sparse")
+class SparseToDense(OperandOp):
+    OP_NAME = "SparseToDense"
+    dense = output("dense")
+
+    @staticmethod
+    def create(scope: Scope, sparse_indices: OperandLike, output_shape: OperandLike, sparse_values: OperandLike, default_value: OperandLike, *, validate_indices: bool = True, name: str | None = None) -> SparseToDense:
+        """The SparseToDense op."""
+        return SparseToDense(build(scope, SparseToDense.OP_NAME, [sparse_indices, output_shape, sparse_values, default_value], {"validate_indices": validate_indices}, name))
+
+
+@operator(group="sparse")
+class SparseToSparseSetOperation(Op):
+    OP_NAME = "SparseToSparseSetOperation"
+    result_indices = output("result_indices")
+    result_values = output("result_values")
+    result_shape = output("result_shape")
+
+    @staticmethod
+    def create(scope: Scope, set1_indices: OperandLike, set1_values: OperandLike, set1_shape: OperandLike, set2_indices: OperandLike, set2_values: OperandLike, set2_shape: OperandLike, set_operation: str, *, validate_indices: bool = True, name: str | None = None) -> SparseToSparseSetOperation:
+        """The SparseToSparseSetOperation op."""
+        return SparseToSparseSetOperation(build(scope, SparseToSparseSetOperation.OP_NAME, [set1_indices, set1_values, set1_shape, set2_indices, set2_values, set2_shape], {"set_operation": set_operation, "validate_indices": validate_indices}, name))
+
+
+@operator(group="sparse")
+class TakeManySparseFromTensorsMap(Op):
+    OP_NAME = "TakeManySparseFromTensorsMap"
+    sparse_indices = output("sparse_indices")
+    sparse_values = output("sparse_values")
+    sparse_shape = output("sparse_shape")
+
+    @staticmethod
+    def create(scope: Scope, sparse_handles: OperandLike, dtype: DType, *, container: str = "", shared_name: str = "", name: str | None = None) -> TakeManySparseFromTensorsMap:
+        """The TakeManySparseFromTensorsMap op."""
+        return TakeManySparseFromTensorsMap(build(scope, TakeManySparseFromTensorsMap.OP_NAME, [sparse_handles], {"dtype": dtype, "container": container, "shared_name": shared_name}, name))
