@@ -1,0 +1,1 @@
+"""Random numbers, from a counter-based generator that compiles like any other arithmetic."""
