@@ -75,6 +75,12 @@ class Checkpoint(Mapping[str, np.ndarray]):
     def __repr__(self) -> str:
         return f"<Checkpoint '{self.prefix}' of {len(self)} tensors>"
 
+    def specs(self, name: str) -> list[str]:
+        """The `shape_and_slice` spec of each stored part of a tensor; one empty spec if it is stored whole."""
+        sizes = " ".join(map(str, self.entries[name].shape))
+        spans = [["-" if size < 0 else f"{start},{size}" for start, size in part] for part in self._parts.get(name, ())]
+        return [f"{sizes} {':'.join(each)}" for each in spans if each] or [""]
+
     def slice(self, name: str, spec: str) -> np.ndarray:
         """The part of a tensor that a `shape_and_slice` spec gives, or all of it for an empty spec."""
         if name not in self.entries:

@@ -112,10 +112,7 @@ def _write_tensors(file: BinaryIO, arrays: Mapping[Any, Any], types: Mapping[str
             fits = array.shape == tuple(map(len, box)) and whole.dtype == dtype.number
             if not fits or tensors.to_shape(whole.shape) != shape or whole.size:
                 raise errors.InvalidArgumentError(f"{dtype} of shape {list(array.shape)} is not {spec!r} of {name!r}")
-            # TensorFlow looks for a part by its extents, in which a whole dimension has no length.
-            spans = zip(box, shape, strict=True)
-            extents = [{} if len(span) == size else {"start": span.start, "length": len(span)} for span, size in spans]
-            row = slices.part_key(name, slices.read_extents(whole.slices.add(extent=extents)))
+            row = slices.part_key(name, slices.read_extents(whole.slices.add(extent=_extents(box, shape))))
         if row in records:
             raise errors.InvalidArgumentError(f"{name!r} would be saved twice")
         records[row] = _write_tensor(file, array, dtype)
@@ -158,3 +155,26 @@ def record_latest(prefix: PathLike) -> None:
         earlier = [each for each in old.all_model_checkpoint_paths if each != name]
         state = schema.CheckpointState(model_checkpoint_path=name, all_model_checkpoint_paths=[*earlier, name])
         files.write_atomically(path, text_format.MessageToString(state).encode())
+
+
+def write_v1_checkpoint(path: PathLike, arrays: Mapping[tuple[str, str], Any], types: Mapping[str, DType]) -> None:
+    """Save arrays, by name and slice spec, as the one table of the first checkpoint format."""
+    header = schema.SavedTensorSlices(meta={"versions": {"producer": 1}})
+    listed: dict[str, Any] = {}
+    rows = {}
+    for (name, spec), array in arrays.items():
+        shape, box = slices.parse_spec(spec) if spec else (array.shape, tuple(map(range, array.shape)))
+        if array.shape != tuple(map(len, box)):
+            raise errors.InvalidArgumentError(f"shape {list(array.shape)} is not that of {spec!r} of {name!r}")
+        if name not in listed:
+            listed[name] = header.meta.tensor.add(name=name, shape=tensors.from_shape(shape), type=types[name].number)
+        part = listed[name].slice.add(extent=_extents(box, shape))
+        saved = schema.SavedTensorSlices(data={"name": name, "slice": part, "data": tensors.listed(array, types[name])})
+        rows[slices.part_key(name, slices.read_extents(part))] = saved.SerializeToString()
+    files.write_atomically(path, table.build_table({b"": header.SerializeToString(), **rows}))
+
+
+def _extents(box: slices.Box, shape: tuple[int, ...]) -> list[dict[str, int]]:
+    """TensorFlow looks for a part by its extents, in which a whole dimension has no length."""
+    spans = zip(box, shape, strict=True)
+    return [{} if len(span) == size else {"start": span.start, "length": len(span)} for span, size in spans]

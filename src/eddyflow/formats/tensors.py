@@ -110,6 +110,18 @@ def listed_values(proto: Any, dtype: DType) -> np.ndarray:
     return values.astype(dtype.numpy, copy=False)
 
 
+def listed(array: np.ndarray, dtype: DType) -> Any:
+    """A TensorProto with only the typed field that `listed_values` reads."""
+    values = np.ascontiguousarray(array).reshape(-1)
+    if dtype is dtypes.string:
+        return schema.TensorProto(string_val=values.tolist())
+    if dtype.is_object or (dtype.is_floating and dtype.size == 1):
+        raise errors.UnimplementedError(f"a {dtype} tensor cannot be saved in a V1 checkpoint")
+    field, entry_type = _VALUE_FIELDS.get(dtype, ("int_val", np.int32))
+    entries = values.view(np.uint16) if field == "half_val" else values.view(entry_type) if dtype.is_complex else values
+    return schema.TensorProto(**{field: entries.astype(entry_type).tolist()})
+
+
 def _packed_values(content: bytes, dtype: DType, shape: tuple[int, ...]) -> np.ndarray:
     count = math.prod(shape)
     if dtype is dtypes.string:

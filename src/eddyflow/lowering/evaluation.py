@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -134,5 +135,5 @@ _DEEPEST_INLINING = 48
 
 def interpret(planner: Planner, plan: Plan, store: Store, feeds: Sequence[Any], deadline: float | None) -> list[Any]:
     """Run a plan with NumPy, from tensors to tensors."""
-    with np.errstate(all="ignore"):
-        return Evaluation(planner, store, deadline).results(plan, feeds)
+    with np.errstate(all="ignore"), ExitStack() as clean_up:
+        return Evaluation(planner, store, deadline, {ExitStack: clean_up}).results(plan, feeds)

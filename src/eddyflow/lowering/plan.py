@@ -10,6 +10,7 @@ from typing import Any
 from eddyflow import dtypes, errors, limits
 from eddyflow.graph import Endpoint, Function, FunctionRef, Graph, Node
 from eddyflow.ops import Context, find_kernel
+from eddyflow.ops.waiting import MAY_WAIT
 
 ROUTING = {
     prefix + kind: kind for kind in ("Enter", "Exit", "Switch", "Merge", "NextIteration") for prefix in ("", "Ref")
@@ -154,7 +155,8 @@ class Planner:
         for step in reversed(ordered):
             step.last_use_of = [source for source in {*step.sources(), step} if source not in kept]
             kept.update(step.last_use_of)
-        return Plan(entry, ordered, results, roots, called, unsupported, any(step.routing for step in ordered))
+        routed = any(step.routing or step.node.op.startswith(MAY_WAIT) for step in ordered)
+        return Plan(entry, ordered, results, roots, called, unsupported, routed)
 
     def _callees(self, step: Step) -> tuple[list[Plan], Collection[int]]:
         """The plans of the functions that a step calls, and the inputs that they use."""

@@ -5,6 +5,8 @@ from __future__ import annotations
 import heapq
 import itertools
 import math
+import time
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -12,10 +14,12 @@ from typing import Any
 from eddyflow import dtypes, errors, ir
 from eddyflow.lowering.frames import Apply, Frame, blame, frames_of, is_invariant, keeps_ref, output_count
 from eddyflow.lowering.plan import Plan, Step
+from eddyflow.ops.waiting import Waiting
 from eddyflow.state.lock import check_deadline
 
 _DEAD: Any = object()
 _ABSENT: Any = object()
+_POLL_SECONDS = 5e-4
 Outputs = Sequence[Any] | None
 """What a step gave; None if it was dead."""
 
@@ -70,6 +74,7 @@ class _Executor:
         self.ready: list[tuple[tuple[float, ...], Step, _Iteration]] = []
         self.fetched: dict[Step, Outputs] = {edge[0]: None for edge in plan.results if edge}
         self.serials = itertools.count()
+        self.waiting: deque[tuple[Step, _Iteration, Waiting]] = deque()
 
     def run(self, arguments: Sequence[Any], deadline: float | None) -> dict[Step, Outputs]:
         root = self._open(_Instance(self.frames.root, None, 0))
@@ -77,22 +82,39 @@ class _Executor:
         for step in self.plan.steps:
             if not step.controls and not any(step.inputs):
                 self._queue(step, self._arrivals(step, root), root)
-        while self.ready:
-            _, step, iteration = heapq.heappop(self.ready)
+        while self.ready or self.waiting:
             check_deadline(deadline)
-            try:
-                outputs = self._execute(step, iteration.arrivals[step])
-            except errors.Error as error:
-                blame(error, step)
-                while iteration.instance.parent:
-                    name = iteration.instance.frame.name.removesuffix("/while_context")
-                    error.trail[-1] += f", iteration {iteration.number} of {name!r}"
-                    iteration = iteration.instance.parent
-                raise
-            self._route(step, outputs, iteration)
-            iteration.queued -= 1
-            self._retire(iteration.instance)
+            if self.ready:
+                self._advance(*heapq.heappop(self.ready)[1:])
+            elif not any(self._advance(*self.waiting.popleft()) for _ in range(len(self.waiting))):
+                time.sleep(_POLL_SECONDS)
         return self.fetched
+
+    def _advance(self, step: Step, iteration: _Iteration, waiting: Waiting | None = None) -> bool:
+        """Run a step, or go on with one that waits. Returns whether it has finished."""
+        outputs: Outputs
+        try:
+            if waiting is None:
+                outputs = self._execute(step, iteration.arrivals[step])
+            elif (resumed := waiting.resume()) is not None:
+                outputs = [*resumed, None]
+            else:
+                self.waiting.append((step, iteration, waiting))
+                return False
+        except Waiting as begun:
+            self.waiting.append((step, iteration, begun))
+            return False
+        except errors.Error as error:
+            blame(error, step)
+            while iteration.instance.parent:
+                name = iteration.instance.frame.name.removesuffix("/while_context")
+                error.trail[-1] += f", iteration {iteration.number} of {name!r}"
+                iteration = iteration.instance.parent
+            raise
+        self._route(step, outputs, iteration)
+        iteration.queued -= 1
+        self._retire(iteration.instance)
+        return True
 
     def _execute(self, step: Step, arrivals: _Arrivals) -> Outputs:
         inputs, arrivals.inputs = arrivals.inputs, [None] * len(arrivals.inputs)

@@ -6,7 +6,8 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from eddyflow import dtypes, ir
-from eddyflow.graph import FunctionRef
+from eddyflow.dtypes import DType
+from eddyflow.graph import FunctionRef, PartialShape
 from eddyflow.ir import Tensor
 from eddyflow.ops.registry import Context, op
 
@@ -78,6 +79,20 @@ def for_op(
         lambda index, *values: [index + delta, *context.call(body, [index, *values])],
         [start, *input],
     )[1:]
+
+
+@op("DeviceIndex")
+def device_index(*, device_names: list[str]) -> Tensor:
+    """The position of the CPU among `device_names`, or their number if it is not there."""
+    return ir.constant([*device_names, "CPU"].index("CPU"), dtypes.int32)
+
+
+@op("FakeParam")
+def fake_param(*, dtype: DType, shape: PartialShape) -> Tensor:
+    """A stand-in for a result that only the other branch of a conditional has."""
+    if dtype is dtypes.variant:
+        return ir.lists.new(ir.Declared())
+    return ir.zeros([dim or 0 for dim in shape or ()], dtype)
 
 
 @op("ToBool")

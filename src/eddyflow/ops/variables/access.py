@@ -72,7 +72,9 @@ def destroy_resource(resource: Resource, *, ignore_lookup_error: bool, context: 
         resource.set(None)
     else:
         keys = [key for key, held in context.store.resources.items() if held is resource]
-        existed = any([context.store.resources.pop(key) for key in keys])
+        existed = bool(keys)
+        for key in keys:
+            del context.store.resources[key]
     if not existed and not ignore_lookup_error:
         raise errors.NotFoundError("the resource does not exist")
 

@@ -34,7 +34,7 @@ def optimizer(*names: str) -> Callable[[Rule], Rule]:
             context: Context,
         ) -> Variable:
             """Update the variables by one step."""
-            flags = dict(use_nesterov=use_nesterov, update_slots=update_slots, by_lr=multiply_linear_by_lr)
+            flags = {"use_nesterov": use_nesterov, "update_slots": update_slots, "by_lr": multiply_linear_by_lr}
             options = {name: flag for name, flag in flags.items() if name in known}
             return _step(lambda *state, **given: rule(*state, **given, **options), inputs, context)
 
