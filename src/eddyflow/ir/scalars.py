@@ -60,7 +60,7 @@ FUNCTIONS: dict[str, Callable[..., Array]] = {
     "sigmoid": _sigmoid,
     "erf": _special("erf"),
     "erfc": _special("erfc"),
-    "lgamma": _special("gammaln"),
+    "lgamma": lambda x: _special("gammaln")(np.where(np.isinf(x), np.abs(x), x)),
     "neg": np.negative,
     "add": np.add,
     "sub": np.subtract,
@@ -87,6 +87,9 @@ FUNCTIONS: dict[str, Callable[..., Array]] = {
     "complex": _complex,
 }
 COMPARISONS = frozenset({"eq", "ne", "lt", "le"})
+_KEEP_DENORMALS = frozenset({"select", "neg", "abs", "real", "imag", "conj", "complex"})  # they only move bits
+_UNDERFLOW = frozenset({"mul", "div", "exp", "pow", "sigmoid", "erfc"})
+_SMALLEST_NORMAL = {np.dtype(kind): np.finfo(kind).smallest_normal for kind in (np.float32, np.float64)}
 
 
 def result_dtype(function: str, dtype: DType) -> DType:
@@ -103,20 +106,28 @@ def widen(x: Array) -> Array:
     return x.astype(np.float32) if x.itemsize < 4 and dtypes.of_numpy(x.dtype).is_floating else x
 
 
+def flush(x: Array) -> Array:
+    """Denormals as zeros of the same sign, which is what arithmetic takes them for during a run."""
+    smallest = _SMALLEST_NORMAL.get(x.dtype)
+    if smallest is None or (x.size == 1 and not 0 < abs(x.item()) < smallest):
+        return x
+    return np.asarray(x * (np.abs(x) >= smallest))
+
+
 def evaluate(*arrays: Array, function: str, to: DType) -> Any:
     """A scalar function of arrays, as dtype `to`."""
     x = arrays[0]
     if function == "bitcast":
         return x.view(to.numpy)
     if function != "cast":
-        return np.asarray(FUNCTIONS[function](*map(widen, arrays)), object if to.is_object else None).astype(
-            to.numpy, copy=False
-        )
+        operands = map(widen, arrays) if function in _KEEP_DENORMALS else map(flush, map(widen, arrays))
+        result = np.asarray(FUNCTIONS[function](*operands), object if to.is_object else None)
+        return (flush(result) if function in _UNDERFLOW else result).astype(to.numpy, copy=False)
     if x.dtype.kind == "c" and not (to.is_complex or to.is_bool):
         x = x.real
     if to.is_integer and to.size < 4 and dtypes.of_numpy(x.dtype).is_floating:
         x = x.astype(np.int32)
-    return x.astype(to.numpy)
+    return flush(flush(x).astype(to.numpy))
 
 
 def identity(function: str, dtype: DType) -> Any:

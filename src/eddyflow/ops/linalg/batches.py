@@ -25,6 +25,11 @@ def square_shape(x: Tensor) -> tuple[Shape, Dim]:
     return batch, ir.same_dim(rows, columns, "expected square matrices, but got shape {}", x.shape)
 
 
+def refuse_nan(x: Tensor) -> None:
+    """Check that there is no NaN, for the factorisations that TensorFlow fails on one."""
+    ir.check(ir.equal(x, x), "a matrix that holds NaN cannot be factorised")
+
+
 def on_host(
     function: Callable[..., Any], inputs: Sequence[Tensor], outputs: Sequence[tuple[DType, Shape]]
 ) -> list[Tensor]:

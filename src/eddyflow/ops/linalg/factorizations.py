@@ -8,13 +8,18 @@ import numpy as np
 
 from eddyflow import dtypes, ir
 from eddyflow.dtypes import DType
-from eddyflow.ir import Tensor, dims
-from eddyflow.ops.linalg.batches import each_matrix, matrix_shape, on_host, square_shape, where_finite
+from eddyflow.ir import Dim, Tensor, dims
+from eddyflow.ops.linalg.batches import each_matrix, matrix_shape, on_host, refuse_nan, square_shape, where_finite
+from eddyflow.ops.linalg.elimination import factorize
 from eddyflow.ops.linalg.solvers import matrix_triangular_solve
 from eddyflow.ops.math.products import adjoint_of, transposed
 from eddyflow.ops.registry import op
 
 Array = np.ndarray
+
+
+def _is_lower(order: Dim) -> Tensor:
+    return ir.iota(order)[:, None] >= ir.iota(order)
 
 
 def _cholesky(a: Array) -> Array:
@@ -36,34 +41,18 @@ def cholesky_grad(l: Tensor, grad: Tensor) -> Tensor:  # noqa: E741
     """The symmetric gradient of a Cholesky factorisation's input, from the factor and its gradient."""
     _, order = square_shape(l)
     ir.same_shape(l.shape, grad.shape, "a factor and its gradient")
-    below = ir.iota(order)[:, None] - ir.iota(order)
-    middle = transposed(ir.select(below >= 0, l, 0)) @ ir.select(below >= 0, grad, 0)
-    middle = ir.select(below >= 0, middle, transposed(middle)) * 0.5
+    is_lower = _is_lower(order)
+    middle = transposed(ir.select(is_lower, l, 0)) @ ir.select(is_lower, grad, 0)
+    middle = ir.select(is_lower, middle, transposed(middle)) * 0.5
     solve = functools.partial(matrix_triangular_solve, l, lower=True, adjoint=True)
     return solve(transposed(solve(middle)))
-
-
-def _lu(a: Array) -> tuple[Array, Array]:
-    import scipy.linalg
-
-    packed, rows = np.empty_like(a), np.empty(a.shape[:-1], np.int64)
-    [factorize] = scipy.linalg.get_lapack_funcs(["getrf"], [a])
-    for at in np.ndindex(a.shape[:-2]) if a.size else ():
-        packed[at], swaps, zero_pivot = factorize(a[at])
-        if zero_pivot:
-            raise np.linalg.LinAlgError("singular")
-        order = list(range(len(swaps)))
-        for row, other in enumerate(swaps.tolist()):
-            order[row], order[other] = order[other], order[row]
-        rows[at] = order
-    return packed, rows
 
 
 @op("Lu")
 def lu(input: Tensor, *, output_idx_type: DType) -> tuple[Tensor, ...]:
     """Both triangles of `input[p] == L @ U` in one matrix, and the order of rows `p`."""
     batch, order = square_shape(input)
-    return tuple(on_host(_lu, [input], [(input.dtype, input.shape), (output_idx_type, (*batch, order))]))
+    return tuple(on_host(factorize, [input], [(input.dtype, input.shape), (output_idx_type, (*batch, order))]))
 
 
 @op("Qr")
@@ -85,7 +74,7 @@ def svd(input: Tensor, *, compute_uv: bool, full_matrices: bool) -> tuple[Tensor
     outputs = [(dtype, (*batch, rows, left)), (dtype, (*batch, count)), (dtype, (*batch, right, columns))]
     results = on_host(functools.partial(where_finite, decompose), [input], outputs if compute_uv else outputs[1:2])
     if not compute_uv:
-        return results[0], ir.zeros([0], dtype), ir.zeros([0], dtype)
+        return results[0], ir.zeros((), dtype), ir.zeros((), dtype)
     return results[1], results[0], adjoint_of(results[2])
 
 
@@ -93,10 +82,11 @@ def svd(input: Tensor, *, compute_uv: bool, full_matrices: bool) -> tuple[Tensor
 def self_adjoint_eig_v2(input: Tensor, *, compute_v: bool) -> tuple[Tensor, ...]:
     """The eigenvalues, smallest first, and the eigenvectors of a Hermitian matrix given by its lower triangle."""
     batch, order = square_shape(input)
+    refuse_nan(ir.select(_is_lower(order), input, 0))
     outputs = [(input.dtype, (*batch, order)), (input.dtype, input.shape)]
     if compute_v:
         return tuple(on_host(np.linalg.eigh, [input], outputs))
-    return *on_host(np.linalg.eigvalsh, [input], outputs[:1]), ir.zeros([0], input.dtype)
+    return *on_host(np.linalg.eigvalsh, [input], outputs[:1]), ir.zeros((), input.dtype)
 
 
 @op("SelfAdjointEig", "BatchSelfAdjointEig")
@@ -108,16 +98,12 @@ def self_adjoint_eig(input: Tensor) -> Tensor:
 
 @op("Eig")
 def eig(input: Tensor, *, compute_v: bool, Tout: DType) -> tuple[Tensor, ...]:
-    """The eigenvalues, by rising magnitude, and the right eigenvectors of a general matrix."""
+    """The eigenvalues and the right eigenvectors of a general matrix."""
     batch, order = square_shape(input)
-
-    def decompose(a: Array) -> tuple[Array, Array]:
-        values, vectors = np.linalg.eig(a) if compute_v else (np.linalg.eigvals(a), None)
-        rising = np.argsort(np.abs(values), kind="stable")
-        vectors = np.empty(0) if vectors is None else np.take_along_axis(vectors, rising[..., None, :], -1)
-        return np.take_along_axis(values, rising, -1), vectors
-
-    return tuple(on_host(decompose, [input], [(Tout, (*batch, order)), (Tout, input.shape if compute_v else (0,))]))
+    outputs = [(Tout, (*batch, order)), (Tout, input.shape)]
+    if compute_v:
+        return tuple(on_host(np.linalg.eig, [input], outputs))
+    return *on_host(np.linalg.eigvals, [input], outputs[:1]), ir.zeros((), Tout)
 
 
 @op("MatrixDeterminant", "BatchMatrixDeterminant")

@@ -8,7 +8,7 @@ import numpy as np
 
 from eddyflow import ir
 from eddyflow.ir import Dim, Tensor, dims
-from eddyflow.ops.linalg.batches import each_matrix, matrix_shape, on_host, square_shape, where_finite
+from eddyflow.ops.linalg.batches import each_matrix, matrix_shape, on_host, refuse_nan, square_shape, where_finite
 from eddyflow.ops.math.products import adjoint_of
 from eddyflow.ops.registry import op
 
@@ -28,6 +28,7 @@ def _system(matrix: Tensor, rhs: Tensor, equations: Dim, broadcasts: bool = Fals
 def matrix_inverse(input: Tensor, *, adjoint: bool) -> Tensor:
     """The inverse of each matrix, or of its adjoint."""
     square_shape(input)
+    refuse_nan(input)
     return on_host(np.linalg.inv, [adjoint_of(input) if adjoint else input], [(input.dtype, input.shape)])[0]
 
 
@@ -35,6 +36,7 @@ def matrix_inverse(input: Tensor, *, adjoint: bool) -> Tensor:
 def matrix_solve(matrix: Tensor, rhs: Tensor, *, adjoint: bool) -> Tensor:
     """The `x` with `matrix @ x == rhs`."""
     matrix, rhs = _system(matrix, rhs, square_shape(matrix)[1])
+    refuse_nan(matrix)
     sides = [adjoint_of(matrix) if adjoint else matrix, rhs]
     return on_host(lambda a, b: np.linalg.solve(a, b) if b.size else b.copy(), sides, [(rhs.dtype, rhs.shape)])[0]
 

@@ -7,6 +7,7 @@ import operator
 
 from eddyflow import dtypes, ir
 from eddyflow.ir import Tensor, scalars
+from eddyflow.ops.containers.lists import add_lists
 from eddyflow.ops.math.complex import conj
 from eddyflow.ops.math.precision import widened
 from eddyflow.ops.registry import op
@@ -184,8 +185,6 @@ def next_after(x1: Tensor, x2: Tensor) -> Tensor:
 def add_n(inputs: list[Tensor]) -> Tensor:
     """The sum of tensors of one shape, or of lists."""
     if inputs[0].dtype is dtypes.variant:
-        from eddyflow.ops.containers.lists import add_lists
-
         return functools.reduce(add_lists, inputs)
     shape = functools.reduce(lambda a, b: ir.same_shape(a, b, "the terms of a sum"), (x.shape for x in inputs))
     return functools.reduce(operator.add, (ir.assume_shape(x, shape) for x in inputs))

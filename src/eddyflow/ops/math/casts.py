@@ -5,12 +5,15 @@ from __future__ import annotations
 from eddyflow import dtypes, ir
 from eddyflow.dtypes import DType
 from eddyflow.ir import Tensor
+from eddyflow.ops.math.complex import real
 from eddyflow.ops.registry import op
 
 
 @op("Cast")
 def cast(x: Tensor, *, DstT: DType, Truncate: bool) -> Tensor:
     """`x` as another dtype. With `Truncate`, a float drops the bits that do not fit instead of rounding."""
+    if not DstT.is_complex:
+        x = real(x)
     if Truncate and x.dtype.real.is_floating and DstT.real.is_floating:
         x = _truncated(x, DstT.real)
     return ir.cast(x, DstT)

@@ -67,10 +67,11 @@ def sparse_bincount(
     extents = dense_shape.dims()
     ir.check(values.rank == dense_shape.rank == 1 and len(extents) > 0, "values and dense_shape must be vectors")
     ir.same_shape(indices.shape, (values.size, len(extents)), "the indices and the values with their axes")
+    for axis, extent in enumerate(extents):
+        ir.check_range(indices[:, axis], extent)
     if len(extents) == 1:
         return _count(values, size, weights, binary_output)
     rows = ir.assume_shape(indices[:, 0], values.shape)
-    ir.check_range(rows, extents[0], "row")
     return _count(values, size, weights, binary_output, rows, extents[0])
 
 

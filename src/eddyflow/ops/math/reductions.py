@@ -120,6 +120,6 @@ def cumulative_logsumexp(x: Tensor, axis: Tensor, *, exclusive: bool, reverse: b
     """The logarithm of the running sum of exponentials along an axis."""
 
     def scan(terms: Tensor, along: int) -> Tensor:
-        return ir.host(lambda a: np.logaddexp.accumulate(a, along), [widened(terms)], [(x.dtype, x.shape)])[0]
+        return ir.host(lambda a: np.logaddexp.accumulate(a, along), [terms], [(x.dtype, x.shape)])[0]
 
     return _running(scan, -math.inf, x, axis, exclusive, reverse)

@@ -72,7 +72,7 @@ def _define_dense(kind: str, function: str) -> None:
     def sorted_(data: Tensor, segment_ids: Tensor) -> Tensor:
         """Combine each run of rows with one id. The maximum and the minimum of no rows are zero."""
         count = _sorted_count(data, segment_ids)
-        result = ir.cast(_combined(function, widened(data), segment_ids, count), data.dtype)
+        result = _combined(function, data, segment_ids, count)
         return ir.select(_sizes(segment_ids, count, data.rank) > 0, result, 0) if function in ("max", "min") else result
 
     @op(f"Segment{kind}V2")
@@ -88,8 +88,8 @@ for _kind, _function in {"Sum": "add", "Prod": "mul", "Max": "max", "Min": "min"
 
 
 def _averaged(kind: str, rows: Tensor, ids: Tensor, num_segments: Tensor | None = None) -> Tensor:
-    sums = _combined("add", widened(rows), ids, _sorted_count(rows, ids, num_segments))
-    return ir.cast(_normalized(sums, ids, kind), rows.dtype)
+    sums = _combined("add", rows, ids, _sorted_count(rows, ids, num_segments))
+    return _normalized(sums, ids, kind)
 
 
 @op("SegmentMean")
@@ -107,7 +107,7 @@ def _define_sparse(kind: str) -> None:
     def forward(data: Tensor, indices: Tensor, segment_ids: Tensor, num_segments: Tensor | None = None) -> Tensor:
         """Combine the rows of `data` that `indices` picks, by their sorted segment ids."""
         ir.check(indices.rank == 1, "indices must be a vector, but have shape {}", indices.shape)
-        return _averaged(kind, ir.gather(data, indices), segment_ids, num_segments)
+        return ir.cast(_averaged(kind, widened(ir.gather(data, indices)), segment_ids, num_segments), data.dtype)
 
     @op(f"SparseSegment{kind}Grad")
     def dense_grad(grad: Tensor, indices: Tensor, segment_ids: Tensor, output_dim0: Tensor) -> Tensor:

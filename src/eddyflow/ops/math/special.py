@@ -36,24 +36,20 @@ def _is_whole(x: Tensor) -> Tensor:
     return ir.equal(x, ir.floor(x))
 
 
-def _define(name: str, function: str) -> None:
+def _define(name: str, function: str, below_zero: float | None = None) -> None:
     def kernel(x: Tensor) -> Tensor:
-        return _on_host(lambda special, x: getattr(special, function)(x), x)
+        y = _on_host(lambda special, x: getattr(special, function)(x), x)
+        return y if below_zero is None else ir.select(x < 0, below_zero, y)
 
     kernel.__doc__ = f"The special function `{function}` of each element."
     op(name)(kernel)
 
 
 for _kind in ("I0", "I0e", "I1", "I1e", "J0", "J1", "K0", "K0e", "K1", "K1e", "Y0", "Y1"):
-    _define(f"Bessel{_kind}", _kind.lower())
+    _define(f"Bessel{_kind}", _kind.lower(), {"K": math.inf, "Y": -math.inf}.get(_kind[0]))
+_define("Expint", "expi", math.nan)
 for _name in ("Dawsn", "Erfinv", "Ndtri", "Spence"):
     _define(_name, _name.lower())
-
-
-@op("Expint")
-def expint(x: Tensor) -> Tensor:
-    """The exponential integral, of numbers that are not negative."""
-    return _nan_unless(x >= 0, _on_host(lambda special, x: special.expi(x), x))
 
 
 @op("FresnelSin")
@@ -70,15 +66,16 @@ def fresnel_cos(x: Tensor) -> Tensor:
 
 @op("Digamma")
 def digamma(x: Tensor) -> Tensor:
-    """The derivative of the gamma function's logarithm. It is NaN at the poles."""
-    return _nan_unless(ir.not_equal(x, 0), _on_host(lambda special, x: special.psi(x), x))
+    """The derivative of the gamma function's logarithm."""
+    return ir.select(ir.equal(x, 0), -math.inf, _on_host(lambda special, x: special.psi(x), x))
 
 
 @op("Polygamma")
 def polygamma(a: Tensor, x: Tensor) -> Tensor:
     """The `a`-th derivative of digamma."""
-    derivative = _on_host(lambda special, a, x: special.polygamma(a, x), a, x)
-    return _nan_unless(_is_whole(a) & (a >= 0) & ((a > 0) | ir.not_equal(x, 0)), derivative)
+    order, at = ir.cast(a, dtypes.float64), ir.cast(x, dtypes.float64)
+    higher = (2 * (order % 2) - 1) * ir.exp(ir.apply("lgamma", order + 1)) * zeta(order + 1, at)
+    return _nan_unless(_is_whole(a) & (a >= 0), ir.select(ir.equal(a, 0), digamma(x), ir.cast(higher, x.dtype)))
 
 
 @op("Zeta")
@@ -134,4 +131,6 @@ def betainc(a: Tensor, b: Tensor, x: Tensor) -> Tensor:
     shapes = [each.shape for each in (a, b, x) if each.rank]
     for shape in shapes[1:]:
         ir.same_shape(shapes[0], shape)
-    return _nan_unless((a > 0) & (b > 0), _on_host(lambda special, *arrays: special.betainc(*arrays), a, b, x))
+    value = _on_host(lambda special, *arrays: special.betainc(*arrays), a, b, x)
+    value = ir.select(ir.equal(a, 0), 1, ir.select(ir.equal(b, 0), 0, value))
+    return _nan_unless((a >= 0) & (b >= 0) & (a + b > 0) & (x >= 0) & (x <= 1), value)

@@ -6,6 +6,7 @@ import math
 
 from eddyflow import dtypes, ir
 from eddyflow.ir import Tensor
+from eddyflow.ops.math.arithmetic import mul_no_nan, xdivy
 from eddyflow.ops.math.complex import conj
 from eddyflow.ops.math.precision import widened
 from eddyflow.ops.registry import op
@@ -34,7 +35,6 @@ _PRIMITIVES = {
     "Acosh": ("acosh", "inverse hyperbolic cosine"),
     "Atanh": ("atanh", "inverse hyperbolic tangent"),
     "Sigmoid": ("sigmoid", "logistic function"),
-    "Erf": ("erf", "error function"),
     "Erfc": ("erfc", "complementary error function"),
     "Lgamma": ("lgamma", "logarithm of the gamma function's magnitude"),
 }
@@ -50,6 +50,13 @@ def _define(name: str, function: str, meaning: str) -> None:
 
 for _name, _row in _PRIMITIVES.items():
     _define(_name, *_row)
+
+
+@op("Erf")
+def erf(x: Tensor) -> Tensor:
+    """The error function of each element. In float64 it is NaN at the infinities, as TensorFlow's is."""
+    y = ir.apply("erf", x)
+    return ir.select(is_inf(x), math.nan, y) if x.dtype is dtypes.float64 else y
 
 
 @op("Round", "Rint")
@@ -128,20 +135,20 @@ def sigmoid_grad(y: Tensor, dy: Tensor) -> Tensor:
 
 @op("ReciprocalGrad", "InvGrad")
 def reciprocal_grad(y: Tensor, dy: Tensor) -> Tensor:
-    """The gradient of `y = 1 / x`."""
+    """The gradient of `y = 1 / x`. It is zero where `dy` is, even at the pole."""
     y, dy = _paired(conj(y), dy)
-    return -dy * y * y
+    return mul_no_nan(-(y * y), dy)
 
 
 @op("SqrtGrad")
 def sqrt_grad(y: Tensor, dy: Tensor) -> Tensor:
-    """The gradient of `y = sqrt(x)`."""
+    """The gradient of `y = sqrt(x)`. It is zero where `dy` is, even at the pole."""
     y, dy = _paired(conj(y), dy)
-    return 0.5 * dy / y
+    return xdivy(0.5 * dy, y)
 
 
 @op("RsqrtGrad")
 def rsqrt_grad(y: Tensor, dy: Tensor) -> Tensor:
-    """The gradient of `y = 1 / sqrt(x)`."""
+    """The gradient of `y = 1 / sqrt(x)`. It is zero where `dy` is, even at the pole."""
     y, dy = _paired(conj(y), dy)
-    return -0.5 * (dy * y) * (y * y)
+    return ir.select(ir.equal(dy, 0), 0, -0.5 * (dy * y) * (y * y))
