@@ -76,6 +76,12 @@ def _build_pool() -> descriptor_pool.DescriptorPool:
 POOL = _build_pool()
 
 
+def message_classes(section: str) -> dict[str, Any]:
+    """Classes by name for a package that stands alone, written as in schema.txt."""
+    file = descriptor_pool.DescriptorPool().AddSerializedFile(_describe(section, []).SerializeToString())
+    return {name: message_factory.GetMessageClass(each) for name, each in file.message_types_by_name.items()}
+
+
 def __getattr__(name: str) -> Any:
     try:
         descriptor = POOL.FindMessageTypeByName(f"tensorflow.{name}")
