@@ -49,6 +49,10 @@ def _complex(real: Array, imag: Array) -> Array:
     return result
 
 
+def _lgamma(x: Array) -> Array:
+    return np.where(np.isinf(x), np.abs(x), _special("gammaln")(x))
+
+
 def _sigmoid(x: Array) -> Array:
     return 1 / (1 + np.exp(-x))
 
@@ -60,7 +64,7 @@ FUNCTIONS: dict[str, Callable[..., Array]] = {
     "sigmoid": _sigmoid,
     "erf": _special("erf"),
     "erfc": _special("erfc"),
-    "lgamma": lambda x: _special("gammaln")(np.where(np.isinf(x), np.abs(x), x)),
+    "lgamma": _lgamma,
     "neg": np.negative,
     "add": np.add,
     "sub": np.subtract,
