@@ -11,6 +11,7 @@ import keyword
 import re
 import subprocess
 import sys
+import textwrap
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
@@ -23,7 +24,6 @@ from eddyflow.lowering.plan import ROUTING
 from eddyflow.ops import kernels
 
 FOLDER = Path(__file__).parent.parent / "src/eddyflow/builder/generated"
-PACKAGE = "eddyflow.builder.generated"
 METHODS = {"VariableV2": "ref_variable", "Case": "case_op"}  # a helper has the name that the rule gives
 RESERVED = {"name", "scope", "operation", "create"}
 RESERVED_OF_OPERANDS = {"dtype", "shape", "numpy", "home"}
@@ -35,23 +35,21 @@ ROUTING_DOCS = {
     "NextIteration": "Pass `data` to the next iteration of its frame.",
 }
 TYPES = {"string": "str", "type": "DType", "shape": "Shape", "tensor": "ArrayLike", "func": "FunctionRef | str"}
-HEADER = '''"""{title} Written by scripts/write_ops.py; do not edit."""
-
-from __future__ import annotations
-
-from collections.abc import Iterable, Sequence
-
-from numpy.typing import ArrayLike
-
-from eddyflow import dtypes as _dtypes
-from eddyflow.builder.nodes import build
-from eddyflow.builder.operands import OperandLike
-from eddyflow.builder.operators import Op, OperandOp, operator, output, output_list
-from eddyflow.builder.ops import Shape as _Shape
-from eddyflow.builder.scope import Scope
-from eddyflow.dtypes import DType
-from eddyflow.graph import FunctionRef
-'''
+IMPORTS = [
+    {"collections.abc": ["Iterable", "Sequence"]},
+    {"numpy.typing": ["ArrayLike"]},
+    {
+        "eddyflow": ["dtypes as _dtypes"],
+        "eddyflow.builder.nodes": ["build"],
+        "eddyflow.builder.operands": ["OperandLike"],
+        "eddyflow.builder.operators": ["Op", "OperandOp", "operator", "output", "output_list"],
+        "eddyflow.builder.ops": ["Shape as _Shape"],
+        "eddyflow.builder.scope": ["Scope"],
+        "eddyflow.dtypes": ["DType"],
+        "eddyflow.graph": ["FunctionRef"],
+    },
+]
+WIDTH = 120
 
 
 def op_names() -> dict[str, tuple[str, str]]:
@@ -128,11 +126,35 @@ def op_class(signature: OpSignature, group: str, name: str, doc: str) -> str:
         *(f'    {identifier(x.name, reserved)} = output{"_list" * x.is_list}("{x.name}")' for x in outputs),
         "",
         "    @staticmethod",
-        f"    def create({', '.join(parameters)}) -> {name}:",
-        f'        """{literal(doc)[1:-1]}"""',
-        f"        return {name}(build(scope, {name}.OP_NAME, [{inputs}], {{{attrs}}}, name))",
+        call("def create", parameters, f" -> {name}:", "    "),
+        textwrap.fill(f'"""{literal(doc)[1:-1]}"""', WIDTH, initial_indent=" " * 8, subsequent_indent=" " * 8),
+        call(f"return {name}(build", ["scope", f"{name}.OP_NAME", f"[{inputs}]", f"{{{attrs}}}", "name"], ")", " " * 8),
     ]
     return "\n".join(lines) + "\n"
+
+
+def call(head: str, items: list[str], tail: str, indent: str) -> str:
+    """`head(items)tail`, with the items filled into lines of their own if one line is too short."""
+    if len(line := f"{indent}{head}({', '.join(items)}){tail}") <= WIDTH:
+        return line
+    lines = [""]
+    for item in ", ".join(items).split(", "):
+        if len(f"{indent}   {lines[-1]} {item},") > WIDTH:
+            lines.append("")
+        lines[-1] += f" {item},"
+    return "\n".join([f"{indent}{head}(", *(f"{indent}   {line}" for line in lines), f"{indent}){tail}"])
+
+
+def header(group: str, children: list[str], code: str) -> str:
+    """A module's docstring, and the imports that its code uses."""
+    words = set(re.findall(r"\w+", re.sub(r'(?s)""".*?"""|"\w*"', "", code)))
+    title = f"The ops of `ops{'.' * bool(group)}{group}`. Written by scripts/write_ops.py; do not edit."
+    blocks = [f'"""{title}"""\n', "from __future__ import annotations\n"]
+    for section in IMPORTS:
+        used = {module: [name for name in names if name.split()[-1] in words] for module, names in section.items()}
+        blocks.append("".join(f"from {module} import {', '.join(names)}\n" for module, names in used.items() if names))
+    blocks.append("".join(f"from . import {child} as {child}\n" for child in children))
+    return "\n".join(filter(None, blocks))
 
 
 def sources() -> dict[Path, str]:
@@ -145,12 +167,11 @@ def sources() -> dict[Path, str]:
     files = {}
     for group in groups:
         children = sorted(each.rpartition(".")[2] for each in groups if each and each.rpartition(".")[0] == group)
-        header = HEADER.format(title=f"The ops of `ops{'.' * bool(group)}{group}`.")
-        if children:
-            header += f"\nfrom . import {', '.join(f'{child} as {child}' for child in children)}\n"
+        code = "\n\n".join(source for _, source in sorted(classes[group].items()))
         path = FOLDER.joinpath(*group.split("."))
-        text = "\n\n".join([header, *(source for _, source in sorted(classes[group].items()))])
-        files[path / "__init__.py" if children else path.with_suffix(".py")] = text
+        files[path / "__init__.py" if children else path.with_suffix(".py")] = (
+            f"{header(group, children, code)}\n\n{code}"
+        )
     return files
 
 

@@ -1,5 +1,27 @@
 """The public names for building graphs."""
 
 from eddyflow.builder import Op, Operand, OperandLike, Operation, Ops, Output, Scope, Variable, op, operator
+from eddyflow.concrete import ConcreteFunction, TensorType, TracedFunction, function
+from eddyflow.custom import kernel, numpy_kernel
+from eddyflow.export import Signature, freeze
 
-__all__ = ["Op", "Operand", "OperandLike", "Operation", "Ops", "Output", "Scope", "Variable", "op", "operator"]
+__all__ = [
+    "ConcreteFunction",
+    "Op",
+    "Operand",
+    "OperandLike",
+    "Operation",
+    "Ops",
+    "Output",
+    "Scope",
+    "Signature",
+    "TensorType",
+    "TracedFunction",
+    "Variable",
+    "freeze",
+    "function",
+    "kernel",
+    "numpy_kernel",
+    "op",
+    "operator",
+]

@@ -2,7 +2,7 @@
 
 # ruff: noqa: F401
 
-from eddyflow.builder import control, eager, nests, propagation, syntax
+from eddyflow.builder import control, eager, nests, propagation, shapes, syntax
 from eddyflow.builder import generated as op
 from eddyflow.builder.bodies import Body, FunctionView
 from eddyflow.builder.facts import Fact

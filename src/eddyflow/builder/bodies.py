@@ -150,8 +150,8 @@ class GraphBody(Body):
     def __init__(self, graph: Graph) -> None:
         super().__init__(graph, graph.nodes)
         self.shares_eager_state = False
-        self.variables: list[builder.Variable] = []
-        self.eager_handles: dict[Output, Output] = {}
+        self.variables: list[builder.Variable] = []  # those that were built here
+        self.eager_handles: dict[object, tuple[Output, Output]] = {}  # for a variable, its handle there and here
         self._views: dict[Any, FunctionView] = {}
         self._function_counts: dict[str, int] = defaultdict(int)
         self._inferring: set[str] = set()

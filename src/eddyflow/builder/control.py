@@ -44,7 +44,7 @@ def while_loop(
     if scope.is_eager:
         inner = scope.unnamed()
         while _predicate(inner, cond(inner, *nests.pack(loop_vars, values))):
-            values = _next_values(inner, loop_vars, values, step(inner, *nests.pack(loop_vars, values)))
+            values = next_values(inner, loop_vars, values, step(inner, *nests.pack(loop_vars, values)))
         return nests.pack(loop_vars, values)
 
     facts = [value.fact.varying() for value in values]
@@ -53,19 +53,27 @@ def while_loop(
             merge_shapes(facts[k].shape, shape)
             facts[k] = facts[k]._replace(shape=shape)
     stem = scope.name or "while"
-    while True:  # a body that changes a shape is built again, knowing less
-        stepper = FunctionBuilder(scope, f"{stem}_body", facts)
-        with stepper.activated():
-            returned = step(stepper.scope, *nests.pack(loop_vars, stepper.arguments))
-            results = [stepper.capture(x) for x in _next_values(stepper.scope, loop_vars, values, returned)]
-        wider = [join(fact, result.fact) for fact, result in zip(facts, results, strict=True)]
-        if wider == facts:
-            break
-        facts = wider
-    tester = FunctionBuilder(scope, f"{stem}_cond", facts)
+
+    def iterate(inner: Scope, *arguments: Output) -> list[Output]:
+        return next_values(inner, loop_vars, values, step(inner, *nests.pack(loop_vars, arguments)))
+
+    stepper, results = build_body(scope, stem, facts, iterate)
+    tester = FunctionBuilder(scope, f"{stem}_cond", [argument.fact for argument in stepper.arguments])
     with tester.activated():
         holds = tester.capture(_predicate(tester.scope, cond(tester.scope, *nests.pack(loop_vars, tester.arguments))))
     return nests.pack(loop_vars, add_while(scope, tester, holds, stepper, results, values).outputs)
+
+
+def build_body(scope: Scope, stem: str, facts: list[Fact], iterate: Block) -> tuple[FunctionBuilder, list[Output]]:
+    """A loop's body, unfinished, and its results. One that changes a shape is built again, knowing less."""
+    while True:
+        body = FunctionBuilder(scope, f"{stem}_body", facts)
+        with body.activated():
+            results = [body.capture(result) for result in iterate(body.scope, *body.arguments)]
+        wider = [join(fact, result.fact) for fact, result in zip(facts, results, strict=True)]
+        if wider == facts:
+            return body, results
+        facts = wider
 
 
 def add_while(
@@ -214,7 +222,8 @@ def _shapes_like(model: Any, shapes: Any) -> list[Any]:
     return [] if model is None else [shapes]
 
 
-def _next_values(scope: Scope, loop_vars: Any, before: Sequence[Output], returned: Any) -> list[Output]:
+def next_values(scope: Scope, loop_vars: Any, before: Sequence[Output], returned: Any) -> list[Output]:
+    """What a loop's body returned, flat, and checked against the values that it took."""
     flat = nests.flatten_like(loop_vars, returned, "the result of the loop's body")
     after = [convert(scope, value, old.dtype) for value, old in zip(flat, before, strict=True)]
     for position, (old, new) in enumerate(zip(before, after, strict=True)):

@@ -51,6 +51,17 @@ def _handle(outputs: list[Fact], attrs: Attrs, inputs: Sequence[Fact]) -> list[F
     return [Fact(dtypes.resource, (), content=Fact(attrs["dtype"], attrs["shape"]))]
 
 
+@_rule("HashTableV2 MutableHashTableV2 MutableHashTableOfTensorsV2")
+def _table(outputs: list[Fact], attrs: Attrs, inputs: Sequence[Fact]) -> list[Fact]:
+    return [Fact(dtypes.resource, (), value_shape=attrs.get("value_shape", ()))]
+
+
+@_rule("LookupTableFindV2")
+def _found(outputs: list[Fact], attrs: Attrs, inputs: Sequence[Fact]) -> list[Fact]:
+    keys, each = inputs[1].shape, inputs[0].value_shape
+    return [Fact(outputs[0].dtype, None if keys is None or each is None else keys + each)]
+
+
 @_rule("Shape")
 def _shape(outputs: list[Fact], attrs: Attrs, inputs: Sequence[Fact]) -> list[Fact]:
     shape = inputs[0].shape

@@ -58,9 +58,13 @@ class EagerBody(Body):
         values = [x if fact.is_ref else self._evaluation.read(x) for fact, x in zip(declared, values, strict=True)]
         node.inputs = []
         operation = Operation(self, node, list(map(_fact_of, declared, values)))
-        for output, value in zip(operation.outputs, values, strict=True):
-            output.value = value
+        operation.values = values
         return operation
+
+    def capture(self, output: Output) -> Output:
+        if not output.operation.body.is_eager:
+            raise errors.InvalidArgumentError(f"{output.name!r} is part of a graph, so it has no value in eager mode")
+        return output
 
     def value_of(self, output: Output) -> np.ndarray:
         return np.array(self._evaluation.read(output.value).numpy(), order="C")
@@ -94,12 +98,14 @@ def bring_into(root: GraphBody, output: Output) -> Output:
             raise errors.InvalidArgumentError(
                 f"{output.name!r} is an eager list or resource, which a graph cannot hold"
             )
-        if output not in root.eager_handles:
-            held = output.value.numpy().item()
+        held = output.value.numpy().item()
+        if held not in root.eager_handles:
             if root.shares_eager_state:
                 attrs = {"dtype": content.dtype, "shape": content.shape, "shared_name": held.name}
-                root.eager_handles[output] = build(scope, "VarHandleOp", (), attrs, held.name).outputs[0]
+                handle = build(scope, "VarHandleOp", (), attrs, held.name).outputs[0]
             else:
-                copy = Variable.create(scope.with_name(held.name), held.snapshot(), content.dtype, content.shape)
-                root.eager_handles[output] = copy.handle
-        return root.eager_handles[output]
+                handle = Variable.create(
+                    scope.with_name(held.name), held.snapshot(), content.dtype, content.shape
+                ).handle
+            root.eager_handles[held] = output, handle
+        return root.eager_handles[held][1]

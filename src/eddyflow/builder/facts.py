@@ -23,10 +23,11 @@ class Fact(NamedTuple):
     elements: tuple[int | None, ...] | None = None  # of a small integer tensor, flattened; None where unknown
     content: Fact | None = None  # what a variable's handle refers to, or each item of a list
     is_ref: bool = False
+    value_shape: PartialShape = None  # of each value, for the handle of a table with scalar keys
 
     def varying(self) -> Fact:
         """What still holds of another value of the same type."""
-        return Fact(self.dtype, self.shape, None, self.content)
+        return self._replace(elements=None, is_ref=False)
 
 
 def of_array(array: np.ndarray, dtype: DType) -> Fact:
@@ -46,7 +47,9 @@ def join(a: Fact, b: Fact) -> Fact:
     if a.shape is not None and b.shape is not None and len(a.shape) == len(b.shape):
         shape = tuple(x if x == y else None for x, y in zip(a.shape, b.shape, strict=True))
     content = join(a.content, b.content) if a.content and b.content else None
-    return Fact(a.dtype, shape, None, content, a.is_ref and b.is_ref)
+    return Fact(
+        a.dtype, shape, None, content, a.is_ref and b.is_ref, a.value_shape if a.value_shape == b.value_shape else None
+    )
 
 
 def merge_shapes(a: PartialShape, b: PartialShape) -> PartialShape:

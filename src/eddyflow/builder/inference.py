@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -15,6 +16,7 @@ from eddyflow.graph import FunctionRef, Graph, Node, OpSignature, find_signature
 from eddyflow.ops import find_kernel
 from eddyflow.state import Store, Variable
 
+_UNEXPECTED = (ArithmeticError, AssertionError, LookupError, TypeError, ValueError)  # a run reports these
 _IGNORE_RANK = ("Reshape", "Size")
 
 
@@ -53,20 +55,30 @@ def _remembered(op_type: str, values: tuple[Any, ...], inputs: tuple[Fact, ...])
     return _infer(signature, attrs, inputs)
 
 
-forget = _remembered.cache_clear
-
-
 def _infer(signature: OpSignature, attrs: Mapping[str, Any], inputs: Sequence[Fact]) -> Sequence[Fact]:
     declared = unknown(signature, attrs)
     try:
         results = _trace(signature, attrs, inputs, len(declared))
     except errors.InvalidArgumentError:
-        # A fault in values that decide no shape, such as a zero divisor, is one only if the node runs.
-        results = _trace(signature, attrs, [fact._replace(elements=None) for fact in inputs], len(declared))
-        shapes = [result.shape for result in results or () if isinstance(result, ir.Tensor)]
-        if results is None or any(leaf.kind == "value" for leaf in ir.dims.leaves(shapes)):
+        results = _without_data(signature, attrs, inputs, len(declared))
+        if results is None:
             raise
     return tuple(map(_refined, declared, results)) if results and len(results) == len(declared) else declared
+
+
+def _without_data(
+    signature: OpSignature, attrs: Mapping[str, Any], inputs: Sequence[Fact], count: int
+) -> list[Any] | None:
+    """The results if the fault is in values that decide no shape, such as a zero divisor: then it waits for a run."""
+    known = [position for position, fact in enumerate(inputs) if fact.elements is not None]
+    for hidden in (known, *([position] for position in known)):
+        blurred = [fact._replace(elements=None) if k in hidden else fact for k, fact in enumerate(inputs)]
+        with suppress(errors.InvalidArgumentError):
+            results = _trace(signature, attrs, blurred, count)
+            shapes = [result.shape for result in results or () if isinstance(result, ir.Tensor)]
+            if results is not None and not any(leaf.kind == "value" for leaf in ir.dims.leaves(shapes)):
+                return results
+    return None
 
 
 def _trace(signature: OpSignature, attrs: Mapping[str, Any], inputs: Sequence[Fact], count: int) -> list[Any] | None:
@@ -83,16 +95,7 @@ def _trace(signature: OpSignature, attrs: Mapping[str, Any], inputs: Sequence[Fa
             )
     except errors.InvalidArgumentError:
         raise
-    except (
-        errors.Error,
-        ir.Uncompilable,
-        ir.Unreachable,
-        ArithmeticError,
-        AssertionError,
-        LookupError,
-        TypeError,
-        ValueError,
-    ):
+    except (errors.Error, ir.Uncompilable, ir.Unreachable, *_UNEXPECTED):
         return None
 
 

@@ -34,7 +34,7 @@ def natural_dtype(value: Any) -> DType:
     """An array's own dtype. Python's floats are float32, and its ints are int32 where they fit."""
     if type(value) is float:
         return dtypes.float32
-    array = _as_numpy(value)
+    array = as_numpy(value)
     items = value
     while isinstance(items, list | tuple) and items:
         items = items[0]
@@ -48,7 +48,7 @@ def natural_dtype(value: Any) -> DType:
 def fitting_dtype(values: Sequence[Any], attribute: Attribute | None = None) -> DType:
     """The dtype for literals that must share one, where no operand decides it."""
     arrays = [value for value in values if hasattr(value, "__array__")]
-    found = [natural_dtype(value) for value in arrays or values if _as_numpy(value).size or arrays]
+    found = [natural_dtype(value) for value in arrays or values if as_numpy(value).size or arrays]
     dtype = max(found, key=lambda each: _WIDENING.index(each) if each in _WIDENING else len(_WIDENING), default=None)
     default = attribute.default if attribute else None
     if dtype is None or (dtype is dtypes.int32 and default is dtypes.int64 and not arrays):
@@ -58,7 +58,8 @@ def fitting_dtype(values: Sequence[Any], attribute: Attribute | None = None) -> 
     return next((each for each in _WIDENING[1:] if each in attribute.allowed), dtype)
 
 
-def _as_numpy(value: Any) -> np.ndarray:
+def as_numpy(value: Any) -> np.ndarray:
+    """A value as NumPy reads it, not copied."""
     try:
         return np.asarray(value)
     except ValueError as cause:
@@ -68,7 +69,7 @@ def _as_numpy(value: Any) -> np.ndarray:
 def to_array(value: Any, dtype: DType) -> np.ndarray:
     """A read-only copy of a value. Floats are rounded to fit; any other loss is an error."""
     try:
-        array = _strings(value) if dtype is dtypes.string else _numbers(_as_numpy(value), dtype)
+        array = _strings(value) if dtype is dtypes.string else _numbers(as_numpy(value), dtype)
     except (OverflowError, TypeError, ValueError) as cause:
         raise errors.InvalidArgumentError(f"cannot make a {dtype} tensor of {value!r:.80}: {cause}") from None
     array.flags.writeable = False

@@ -114,13 +114,12 @@ class Operand:
 
 
 class Output(Operand):
-    """One output of an operation. There is one object for each, so outputs compare and hash by identity."""
+    """One output of an operation. A graph has one object for each, so outputs compare and hash by identity."""
 
-    __slots__ = ("_dtype", "index", "operation", "value")
+    __slots__ = ("_dtype", "index", "operation")
 
     def __init__(self, operation: Operation, index: int, dtype: DType) -> None:
         self.operation, self.index, self._dtype = operation, index, dtype
-        self.value: Any = None  # in eager mode
 
     def as_output(self) -> Output:
         return self
@@ -137,6 +136,11 @@ class Output(Operand):
     def endpoint(self) -> Endpoint:
         """How nodes refer to it."""
         return self.operation.node.name, self.index
+
+    @property
+    def value(self) -> Any:
+        """What it holds, in eager mode."""
+        return self.operation.values[self.index]
 
     @property
     def fact(self) -> Fact:
@@ -156,13 +160,14 @@ class Output(Operand):
 class Operation:
     """A node, in the graph or the function that holds it. Iterating gives its outputs."""
 
-    __slots__ = ("__weakref__", "_outputs", "body", "facts", "frame_depth", "node", "prefix")
+    __slots__ = ("__weakref__", "_outputs", "body", "facts", "frame_depth", "node", "prefix", "values")
 
     def __init__(self, body: Body, node: Node, facts: Sequence[Fact] | None = None) -> None:
         self.body, self.node, self.facts = body, node, facts
         self.frame_depth = 0  # how many frames it is inside; valid once `facts` are known
         self.prefix = ""  # of the scope that built it
-        self._outputs = None if facts is None else [Output(self, k, fact.dtype) for k, fact in enumerate(facts)]
+        self.values: Sequence[Any] = ()  # in eager mode
+        self._outputs: list[Output] | None = None
 
     @property
     def name(self) -> str:
@@ -202,9 +207,13 @@ class Operation:
     @property
     def outputs(self) -> list[Output]:
         """Its outputs, with lists flattened."""
-        if self._outputs is None:
-            self._outputs = [Output(self, k, dtype) for k, dtype in enumerate(self.body.output_types(self.node))]
-        return self._outputs
+        if self._outputs is not None:
+            return self._outputs
+        types = [fact.dtype for fact in self.facts] if self.facts else self.body.output_types(self.node)
+        outputs = [Output(self, k, dtype) for k, dtype in enumerate(types)]
+        if not self.values:  # keeping them makes a cycle, which would leave eager arrays to the garbage collector
+            self._outputs = outputs
+        return outputs
 
     @property
     def consumers(self) -> list[Operation]:

@@ -117,18 +117,12 @@ class GroupEntry:
         setattr(*((self.groups[name].cls, "__call__") if name in self.groups else (self.cls, name)), method)
 
 
+@functools.cache
 def root() -> GroupEntry:
     """Every registered operator, as a tree of groups."""
-    return _ROOT[0]
+    from eddyflow.builder.ops import Ops  # which is a Group, and so imports this module
 
-
-_ROOT: list[GroupEntry] = []
-
-
-def root_group(cls: C) -> C:
-    """Mark the class that holds the operators of no group."""
-    _ROOT.append(GroupEntry(cls))
-    return cls
+    return GroupEntry(Ops)
 
 
 def group_class_name(path: str) -> str:

@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Self
 
-from eddyflow import dtypes
-from eddyflow.builder import control, nodes
+from eddyflow import dtypes, errors
+from eddyflow.builder import control, nodes, sequences
 from eddyflow.builder.operands import Operand, OperandLike, Operation, Output
-from eddyflow.builder.operators import Group, Op, root_group
+from eddyflow.builder.operators import Group, Op
 from eddyflow.builder.scope import Scope
 from eddyflow.builder.variables import Variable
 from eddyflow.dtypes import DType
-from eddyflow.graph import Graph
+from eddyflow.graph import Graph, copying, meta
 
 Shape = Sequence[int | None] | None
 
 
-@root_group
 class Ops(Group):
     """Builds ops in a graph or a scope. `Ops()` runs each op at once instead."""
 
@@ -63,6 +62,40 @@ class Ops(Group):
     def output(self, name: str) -> Output:
         """The tensor that "node" or "node:1" names in the graph."""
         return self.scope.body.root.output(self.scope.body.graph.endpoint(name))
+
+    def variables(self) -> list[Variable]:
+        """The resource variables of the graph, whether built here or loaded."""
+        root = self.scope.body.root
+        known = {variable.handle.operation for variable in root.variables}
+        loaded = [each for each in root.operations() if each.type == "VarHandleOp" and each not in known]
+        described = meta.variable_defs(root.graph)
+        for each in loaded:
+            trainable = (
+                described[each.name].trainable if each.name in described else each.attributes.get("_trainable", True)
+            )
+            root.variables.append(Variable(each.output(), trainable))
+        return list(root.variables)
+
+    def import_graph(self, graph: Graph, prefix: str = "", input_map: Mapping[str, OperandLike] | None = None) -> str:
+        """Copy another graph into this one under a sub-scope, and return the prefix of its names, such as "net/".
+
+        Where the other graph took a tensor that `input_map` names, the copy takes that operand.
+        """
+        root = self.scope.target
+        if root.is_eager or root.parent:
+            raise errors.FailedPreconditionError("a graph can be imported only at the top level of a graph")
+        scope = self.scope.with_sub_scope(prefix) if prefix else self.scope
+        edges = {}
+        for name, value in (input_map or {}).items():
+            old = Ops(graph).output(name)
+            new = root.capture(nodes.convert(self.scope, value, old.dtype))
+            if new.dtype is not old.dtype:
+                raise errors.InvalidArgumentError(
+                    f"{name!r} is {old.dtype}, so {new.name!r} ({new.dtype}) cannot replace it"
+                )
+            edges[old.endpoint] = new.endpoint
+        copying.import_graph(root.graph, graph, scope.prefix, edges)
+        return scope.prefix
 
     def constant(self, value: OperandLike, dtype: DType | None = None, *, name: str | None = None) -> Output:
         """A copy of a literal or an array. Python's floats are float32 and its ints int32, unless `dtype` says."""
@@ -119,6 +152,22 @@ class Ops(Group):
     ) -> Any:
         """`branches[branch_index](ops)`, or the last branch if the index is out of range."""
         return control.case(self.scope.with_name(name), branch_index, [self._block(each) for each in branches])
+
+    def map_fn(self, fn: Callable[[Self, Any], Any], elems: Any, *, name: str | None = None) -> Any:
+        """`fn(ops, row)` for each row of a tensor, or of a tuple or dict of tensors, stacked."""
+        return sequences.map_fn(self.scope.with_name(name), self._block(fn), elems)
+
+    def scan(
+        self,
+        fn: Callable[[Self, Any, Any], Any],
+        elems: Any,
+        initializer: Any,
+        *,
+        reverse: bool = False,
+        name: str | None = None,
+    ) -> Any:
+        """Each state of `state = fn(ops, state, row)`, stacked in the order of the rows."""
+        return sequences.scan(self.scope.with_name(name), self._block(fn), elems, initializer, reverse)
 
     def close_loop(self, merge: Op | Operation, next_iteration: Operand) -> None:
         """Give a hand-wired Merge its back edge, in place of its last input."""

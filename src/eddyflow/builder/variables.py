@@ -10,7 +10,7 @@ from eddyflow.builder.nodes import build, convert
 from eddyflow.builder.operands import Operand, Operation, Output
 from eddyflow.builder.scope import Scope
 from eddyflow.dtypes import DType
-from eddyflow.graph import PartialShape
+from eddyflow.graph import PartialShape, variable_name
 
 
 class Variable(Operand):
@@ -39,12 +39,19 @@ class Variable(Operand):
             merge_shapes(value.shape, declared)
             outside.body.release_name(name)
             attrs = {"dtype": dtype or value.dtype, "shape": declared, "shared_name": name}
+            attrs |= {} if trainable else {"_trainable": False}
             handle = build(outside.replace(prefix="", name=name), "VarHandleOp", (), attrs).outputs[0]
             assign = build(inside, "AssignVariableOp", [handle, value], {"dtype": attrs["dtype"]}, "Assign")
             variable = Variable(handle, trainable, assign)
         handle.operation.prefix = scope.prefix
         outside.body.keep(variable)
+        variable.as_output()  # so that the name which fetches it is in every copy of the graph
         return variable
+
+    @property
+    def variable_name(self) -> str:
+        """Its name in checkpoints. `name` is that of a tensor which reads it."""
+        return variable_name(self.handle.operation.node)
 
     @property
     def home(self) -> Operation:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import hashlib
 from collections import ChainMap, Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -22,6 +22,9 @@ from eddyflow.graph.signature import OpSignature, find_signature
 
 PRODUCER = 1882
 """The version of the format that new graphs state: TensorFlow 2.17's."""
+
+INITIALIZER = "eddyflow/initialize"
+"""In a file, the last node: a NoOp that waits for the graph's `initializers`."""
 
 
 class Graph:
@@ -67,6 +70,8 @@ class Graph:
     def _adopt(self, graph_def: Any, meta: Any) -> None:
         self._proto, self.meta, self.producer = graph_def, meta, graph_def.versions.producer
         self.__dict__.pop("nodes", None)
+        if graph_def.node and graph_def.node[-1].name == INITIALIZER:
+            self.initializers = [name.removeprefix("^") for name in graph_def.node.pop().input]
 
     @cached_property
     def nodes(self) -> dict[str, Node]:
@@ -89,6 +94,7 @@ class Graph:
         """A graph to which nodes and functions can be added without changing this one. The nodes are shared."""
         twin = copy.copy(self)
         twin.nodes, twin.initializers = dict(self.nodes), list(self.initializers)
+        twin.body = None
         twin._built_functions, twin._function_signatures = dict(self._built_functions), dict(self._function_signatures)
         return twin
 
@@ -101,6 +107,14 @@ class Graph:
         if name not in self.nodes:
             raise errors.NotFoundError(f"the graph has no node named {name!r}{errors.suggest(name, self.nodes)}")
         return self.nodes[name]
+
+    __getitem__ = node
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.nodes
+
+    def __iter__(self) -> Iterator[Node]:
+        return iter(self.nodes.values())
 
     def endpoint(self, name: str) -> Endpoint:
         """The output that "node" or "node:1" names."""
@@ -236,6 +250,8 @@ class Graph:
             del proto.node[:]
             for node in self.nodes.values():
                 protos.write_node(node, proto.node.add(), self.producer)
+        if self.initializers and INITIALIZER not in self.nodes:
+            proto.node.add(name=INITIALIZER, op="NoOp", input=[f"^{name}" for name in self.initializers])
         for name, function in self._built_functions.items():
             stateful = self._function_signatures[name].stateful
             protos.write_function(function, proto.library.function.add(), stateful, self.producer, self.signature)

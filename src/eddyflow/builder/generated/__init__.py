@@ -15,7 +15,23 @@ from eddyflow.builder.scope import Scope
 from eddyflow.dtypes import DType
 from eddyflow.graph import FunctionRef
 
-from . import bitwise as bitwise, data as data, debugging as debugging, dtypes as dtypes, image as image, io as io, linalg as linalg, math as math, nn as nn, ragged as ragged, random as random, signal as signal, sparse as sparse, strings as strings, train as train
+from . import audio as audio
+from . import bitwise as bitwise
+from . import data as data
+from . import debugging as debugging
+from . import dtypes as dtypes
+from . import image as image
+from . import io as io
+from . import linalg as linalg
+from . import math as math
+from . import nn as nn
+from . import ragged as ragged
+from . import random as random
+from . import signal as signal
+from . import sparse as sparse
+from . import strings as strings
+from . import summary as summary
+from . import train as train
 
 
 @operator
@@ -23,9 +39,13 @@ class Abort(Op):
     OP_NAME = "Abort"
 
     @staticmethod
-    def create(scope: Scope, *, error_msg: str = "", exit_without_error: bool = False, name: str | None = None) -> Abort:
-        """The Abort op."""
-        return Abort(build(scope, Abort.OP_NAME, [], {"error_msg": error_msg, "exit_without_error": exit_without_error}, name))
+    def create(
+        scope: Scope, *, error_msg: str = "", exit_without_error: bool = False, name: str | None = None,
+    ) -> Abort:
+        """End the run with an error. TensorFlow ends the process, which a graph may not do here."""
+        return Abort(build(
+            scope, Abort.OP_NAME, [], {"error_msg": error_msg, "exit_without_error": exit_without_error}, name,
+        ))
 
 
 @operator
@@ -34,7 +54,10 @@ class All(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, reduction_indices: OperandLike, *, keep_dims: bool = False, name: str | None = None) -> All:
+    def create(
+        scope: Scope, input: OperandLike, reduction_indices: OperandLike, *, keep_dims: bool = False,
+        name: str | None = None,
+    ) -> All:
         """Whether every element is true along some axes."""
         return All(build(scope, All.OP_NAME, [input, reduction_indices], {"keep_dims": keep_dims}, name))
 
@@ -46,8 +69,10 @@ class AnonymousHashTable(OperandOp):
 
     @staticmethod
     def create(scope: Scope, key_dtype: DType, value_dtype: DType, *, name: str | None = None) -> AnonymousHashTable:
-        """The AnonymousHashTable op."""
-        return AnonymousHashTable(build(scope, AnonymousHashTable.OP_NAME, [], {"key_dtype": key_dtype, "value_dtype": value_dtype}, name))
+        """A table that is filled once."""
+        return AnonymousHashTable(build(
+            scope, AnonymousHashTable.OP_NAME, [], {"key_dtype": key_dtype, "value_dtype": value_dtype}, name,
+        ))
 
 
 @operator
@@ -56,9 +81,16 @@ class AnonymousMutableDenseHashTable(OperandOp):
     table_handle = output("table_handle")
 
     @staticmethod
-    def create(scope: Scope, empty_key: OperandLike, deleted_key: OperandLike, value_dtype: DType, *, value_shape: _Shape = (), initial_num_buckets: int = 131072, max_load_factor: float = 0.8, name: str | None = None) -> AnonymousMutableDenseHashTable:
-        """The AnonymousMutableDenseHashTable op."""
-        return AnonymousMutableDenseHashTable(build(scope, AnonymousMutableDenseHashTable.OP_NAME, [empty_key, deleted_key], {"value_dtype": value_dtype, "value_shape": value_shape, "initial_num_buckets": initial_num_buckets, "max_load_factor": max_load_factor}, name))
+    def create(
+        scope: Scope, empty_key: OperandLike, deleted_key: OperandLike, value_dtype: DType, *, value_shape: _Shape = (),
+        initial_num_buckets: int = 131072, max_load_factor: float = 0.8, name: str | None = None,
+    ) -> AnonymousMutableDenseHashTable:
+        """A table whose keys may be vectors. Its inputs are keys that it reserves, for empty and vacated buckets."""
+        return AnonymousMutableDenseHashTable(build(
+            scope, AnonymousMutableDenseHashTable.OP_NAME, [empty_key, deleted_key], {"value_dtype": value_dtype,
+            "value_shape": value_shape, "initial_num_buckets": initial_num_buckets, "max_load_factor": max_load_factor},
+            name,
+        ))
 
 
 @operator
@@ -67,9 +99,13 @@ class AnonymousMutableHashTable(OperandOp):
     table_handle = output("table_handle")
 
     @staticmethod
-    def create(scope: Scope, key_dtype: DType, value_dtype: DType, *, name: str | None = None) -> AnonymousMutableHashTable:
-        """The AnonymousMutableHashTable op."""
-        return AnonymousMutableHashTable(build(scope, AnonymousMutableHashTable.OP_NAME, [], {"key_dtype": key_dtype, "value_dtype": value_dtype}, name))
+    def create(
+        scope: Scope, key_dtype: DType, value_dtype: DType, *, name: str | None = None,
+    ) -> AnonymousMutableHashTable:
+        """A table of scalars or vectors that starts empty and can change."""
+        return AnonymousMutableHashTable(build(
+            scope, AnonymousMutableHashTable.OP_NAME, [], {"key_dtype": key_dtype, "value_dtype": value_dtype}, name,
+        ))
 
 
 @operator
@@ -78,9 +114,14 @@ class AnonymousMutableHashTableOfTensors(OperandOp):
     table_handle = output("table_handle")
 
     @staticmethod
-    def create(scope: Scope, key_dtype: DType, value_dtype: DType, *, value_shape: _Shape = (), name: str | None = None) -> AnonymousMutableHashTableOfTensors:
-        """The AnonymousMutableHashTableOfTensors op."""
-        return AnonymousMutableHashTableOfTensors(build(scope, AnonymousMutableHashTableOfTensors.OP_NAME, [], {"key_dtype": key_dtype, "value_dtype": value_dtype, "value_shape": value_shape}, name))
+    def create(
+        scope: Scope, key_dtype: DType, value_dtype: DType, *, value_shape: _Shape = (), name: str | None = None,
+    ) -> AnonymousMutableHashTableOfTensors:
+        """A table of scalars or vectors that starts empty and can change."""
+        return AnonymousMutableHashTableOfTensors(build(
+            scope, AnonymousMutableHashTableOfTensors.OP_NAME, [], {"key_dtype": key_dtype, "value_dtype": value_dtype,
+            "value_shape": value_shape}, name,
+        ))
 
 
 @operator
@@ -89,7 +130,10 @@ class Any(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, reduction_indices: OperandLike, *, keep_dims: bool = False, name: str | None = None) -> Any:
+    def create(
+        scope: Scope, input: OperandLike, reduction_indices: OperandLike, *, keep_dims: bool = False,
+        name: str | None = None,
+    ) -> Any:
         """Whether any element is true along some axes."""
         return Any(build(scope, Any.OP_NAME, [input, reduction_indices], {"keep_dims": keep_dims}, name))
 
@@ -101,9 +145,18 @@ class ApproxTopK(Op):
     indices = output("indices")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, k: int, *, reduction_dimension: int = -1, recall_target: float = 0.95, is_max_k: bool = True, reduction_input_size_override: int = -1, aggregate_to_topk: bool = True, name: str | None = None) -> ApproxTopK:
+    def create(
+        scope: Scope, input: OperandLike, k: int, *, reduction_dimension: int = -1, recall_target: float = 0.95,
+        is_max_k: bool = True, reduction_input_size_override: int = -1, aggregate_to_topk: bool = True,
+        name: str | None = None,
+    ) -> ApproxTopK:
         """The `k` largest or smallest along an axis. They are exact, which meets any recall."""
-        return ApproxTopK(build(scope, ApproxTopK.OP_NAME, [input], {"k": k, "reduction_dimension": reduction_dimension, "recall_target": recall_target, "is_max_k": is_max_k, "reduction_input_size_override": reduction_input_size_override, "aggregate_to_topk": aggregate_to_topk}, name))
+        return ApproxTopK(build(
+            scope, ApproxTopK.OP_NAME, [input], {"k": k, "reduction_dimension": reduction_dimension,
+            "recall_target": recall_target, "is_max_k": is_max_k,
+            "reduction_input_size_override": reduction_input_size_override, "aggregate_to_topk": aggregate_to_topk},
+            name,
+        ))
 
 
 @operator
@@ -111,8 +164,11 @@ class AssertThat(Op):
     OP_NAME = "Assert"
 
     @staticmethod
-    def create(scope: Scope, condition: OperandLike, data: Iterable[OperandLike], *, summarize: int = 3, name: str | None = None) -> AssertThat:
-        """The Assert op."""
+    def create(
+        scope: Scope, condition: OperandLike, data: Iterable[OperandLike], *, summarize: int = 3,
+        name: str | None = None,
+    ) -> AssertThat:
+        """Fail unless `condition` holds. Of the `data` that it computes, compiled code shows the integer scalars."""
         return AssertThat(build(scope, AssertThat.OP_NAME, [condition, data], {"summarize": summarize}, name))
 
 
@@ -122,9 +178,14 @@ class Assign(OperandOp):
     output_ref = output("output_ref")
 
     @staticmethod
-    def create(scope: Scope, ref: OperandLike, value: OperandLike, *, validate_shape: bool = True, use_locking: bool = True, name: str | None = None) -> Assign:
+    def create(
+        scope: Scope, ref: OperandLike, value: OperandLike, *, validate_shape: bool = True, use_locking: bool = True,
+        name: str | None = None,
+    ) -> Assign:
         """Give the variable a value. With `validate_shape` it must keep its shape."""
-        return Assign(build(scope, Assign.OP_NAME, [ref, value], {"validate_shape": validate_shape, "use_locking": use_locking}, name))
+        return Assign(build(
+            scope, Assign.OP_NAME, [ref, value], {"validate_shape": validate_shape, "use_locking": use_locking}, name,
+        ))
 
 
 @operator
@@ -133,7 +194,9 @@ class AssignAdd(OperandOp):
     output_ref = output("output_ref")
 
     @staticmethod
-    def create(scope: Scope, ref: OperandLike, value: OperandLike, *, use_locking: bool = False, name: str | None = None) -> AssignAdd:
+    def create(
+        scope: Scope, ref: OperandLike, value: OperandLike, *, use_locking: bool = False, name: str | None = None,
+    ) -> AssignAdd:
         """Add `value` to the variable."""
         return AssignAdd(build(scope, AssignAdd.OP_NAME, [ref, value], {"use_locking": use_locking}, name))
 
@@ -143,7 +206,9 @@ class AssignAddVariableOp(Op):
     OP_NAME = "AssignAddVariableOp"
 
     @staticmethod
-    def create(scope: Scope, resource: OperandLike, value: OperandLike, *, name: str | None = None) -> AssignAddVariableOp:
+    def create(
+        scope: Scope, resource: OperandLike, value: OperandLike, *, name: str | None = None,
+    ) -> AssignAddVariableOp:
         """Add `value` to the variable."""
         return AssignAddVariableOp(build(scope, AssignAddVariableOp.OP_NAME, [resource, value], {}, name))
 
@@ -154,7 +219,9 @@ class AssignSub(OperandOp):
     output_ref = output("output_ref")
 
     @staticmethod
-    def create(scope: Scope, ref: OperandLike, value: OperandLike, *, use_locking: bool = False, name: str | None = None) -> AssignSub:
+    def create(
+        scope: Scope, ref: OperandLike, value: OperandLike, *, use_locking: bool = False, name: str | None = None,
+    ) -> AssignSub:
         """Subtract `value` from the variable."""
         return AssignSub(build(scope, AssignSub.OP_NAME, [ref, value], {"use_locking": use_locking}, name))
 
@@ -164,7 +231,9 @@ class AssignSubVariableOp(Op):
     OP_NAME = "AssignSubVariableOp"
 
     @staticmethod
-    def create(scope: Scope, resource: OperandLike, value: OperandLike, *, name: str | None = None) -> AssignSubVariableOp:
+    def create(
+        scope: Scope, resource: OperandLike, value: OperandLike, *, name: str | None = None,
+    ) -> AssignSubVariableOp:
         """Subtract `value` from the variable."""
         return AssignSubVariableOp(build(scope, AssignSubVariableOp.OP_NAME, [resource, value], {}, name))
 
@@ -174,9 +243,14 @@ class AssignVariableOp(Op):
     OP_NAME = "AssignVariableOp"
 
     @staticmethod
-    def create(scope: Scope, resource: OperandLike, value: OperandLike, *, validate_shape: bool = False, name: str | None = None) -> AssignVariableOp:
+    def create(
+        scope: Scope, resource: OperandLike, value: OperandLike, *, validate_shape: bool = False,
+        name: str | None = None,
+    ) -> AssignVariableOp:
         """Give the variable a value. With `validate_shape` it must keep its shape."""
-        return AssignVariableOp(build(scope, AssignVariableOp.OP_NAME, [resource, value], {"validate_shape": validate_shape}, name))
+        return AssignVariableOp(build(
+            scope, AssignVariableOp.OP_NAME, [resource, value], {"validate_shape": validate_shape}, name,
+        ))
 
 
 @operator
@@ -185,9 +259,15 @@ class Barrier(OperandOp):
     handle = output("handle")
 
     @staticmethod
-    def create(scope: Scope, component_types: Sequence[DType], *, shapes: Sequence[_Shape] = (), capacity: int = -1, container: str = "", shared_name: str = "", name: str | None = None) -> Barrier:
+    def create(
+        scope: Scope, component_types: Sequence[DType], *, shapes: Sequence[_Shape] = (), capacity: int = -1,
+        container: str = "", shared_name: str = "", name: str | None = None,
+    ) -> Barrier:
         """The Barrier op."""
-        return Barrier(build(scope, Barrier.OP_NAME, [], {"component_types": component_types, "shapes": shapes, "capacity": capacity, "container": container, "shared_name": shared_name}, name))
+        return Barrier(build(
+            scope, Barrier.OP_NAME, [], {"component_types": component_types, "shapes": shapes, "capacity": capacity,
+            "container": container, "shared_name": shared_name}, name,
+        ))
 
 
 @operator
@@ -195,9 +275,13 @@ class BarrierClose(Op):
     OP_NAME = "BarrierClose"
 
     @staticmethod
-    def create(scope: Scope, handle: OperandLike, *, cancel_pending_enqueues: bool = False, name: str | None = None) -> BarrierClose:
+    def create(
+        scope: Scope, handle: OperandLike, *, cancel_pending_enqueues: bool = False, name: str | None = None,
+    ) -> BarrierClose:
         """The BarrierClose op."""
-        return BarrierClose(build(scope, BarrierClose.OP_NAME, [handle], {"cancel_pending_enqueues": cancel_pending_enqueues}, name))
+        return BarrierClose(build(
+            scope, BarrierClose.OP_NAME, [handle], {"cancel_pending_enqueues": cancel_pending_enqueues}, name,
+        ))
 
 
 @operator
@@ -216,9 +300,14 @@ class BarrierInsertMany(Op):
     OP_NAME = "BarrierInsertMany"
 
     @staticmethod
-    def create(scope: Scope, handle: OperandLike, keys: OperandLike, values: OperandLike, component_index: int, *, name: str | None = None) -> BarrierInsertMany:
+    def create(
+        scope: Scope, handle: OperandLike, keys: OperandLike, values: OperandLike, component_index: int, *,
+        name: str | None = None,
+    ) -> BarrierInsertMany:
         """The BarrierInsertMany op."""
-        return BarrierInsertMany(build(scope, BarrierInsertMany.OP_NAME, [handle, keys, values], {"component_index": component_index}, name))
+        return BarrierInsertMany(build(
+            scope, BarrierInsertMany.OP_NAME, [handle, keys, values], {"component_index": component_index}, name,
+        ))
 
 
 @operator
@@ -240,9 +329,17 @@ class BarrierTakeMany(Op):
     values = output_list("values")
 
     @staticmethod
-    def create(scope: Scope, handle: OperandLike, num_elements: OperandLike, component_types: Sequence[DType], *, allow_small_batch: bool = False, wait_for_incomplete: bool = False, timeout_ms: int = -1, name: str | None = None) -> BarrierTakeMany:
+    def create(
+        scope: Scope, handle: OperandLike, num_elements: OperandLike, component_types: Sequence[DType], *,
+        allow_small_batch: bool = False, wait_for_incomplete: bool = False, timeout_ms: int = -1,
+        name: str | None = None,
+    ) -> BarrierTakeMany:
         """The BarrierTakeMany op."""
-        return BarrierTakeMany(build(scope, BarrierTakeMany.OP_NAME, [handle, num_elements], {"component_types": component_types, "allow_small_batch": allow_small_batch, "wait_for_incomplete": wait_for_incomplete, "timeout_ms": timeout_ms}, name))
+        return BarrierTakeMany(build(
+            scope, BarrierTakeMany.OP_NAME, [handle, num_elements], {"component_types": component_types,
+            "allow_small_batch": allow_small_batch, "wait_for_incomplete": wait_for_incomplete,
+            "timeout_ms": timeout_ms}, name,
+        ))
 
 
 @operator
@@ -253,9 +350,20 @@ class Batch(Op):
     id = output("id")
 
     @staticmethod
-    def create(scope: Scope, in_tensors: Iterable[OperandLike], num_batch_threads: int, max_batch_size: int, batch_timeout_micros: int, grad_timeout_micros: int, *, max_enqueued_batches: int = 10, allowed_batch_sizes: Sequence[int] = (), container: str = "", shared_name: str = "", batching_queue: str = "", name: str | None = None) -> Batch:
+    def create(
+        scope: Scope, in_tensors: Iterable[OperandLike], num_batch_threads: int, max_batch_size: int,
+        batch_timeout_micros: int, grad_timeout_micros: int, *, max_enqueued_batches: int = 10,
+        allowed_batch_sizes: Sequence[int] = (), container: str = "", shared_name: str = "", batching_queue: str = "",
+        name: str | None = None,
+    ) -> Batch:
         """The Batch op."""
-        return Batch(build(scope, Batch.OP_NAME, [in_tensors], {"num_batch_threads": num_batch_threads, "max_batch_size": max_batch_size, "max_enqueued_batches": max_enqueued_batches, "batch_timeout_micros": batch_timeout_micros, "allowed_batch_sizes": allowed_batch_sizes, "grad_timeout_micros": grad_timeout_micros, "container": container, "shared_name": shared_name, "batching_queue": batching_queue}, name))
+        return Batch(build(
+            scope, Batch.OP_NAME, [in_tensors], {"num_batch_threads": num_batch_threads,
+            "max_batch_size": max_batch_size, "max_enqueued_batches": max_enqueued_batches,
+            "batch_timeout_micros": batch_timeout_micros, "allowed_batch_sizes": allowed_batch_sizes,
+            "grad_timeout_micros": grad_timeout_micros, "container": container, "shared_name": shared_name,
+            "batching_queue": batching_queue}, name,
+        ))
 
 
 @operator
@@ -264,9 +372,37 @@ class BatchFunction(Op):
     out_tensors = output_list("out_tensors")
 
     @staticmethod
-    def create(scope: Scope, in_tensors: Iterable[OperandLike], captured_tensors: Iterable[OperandLike], f: FunctionRef | str, num_batch_threads: int, max_batch_size: int, batch_timeout_micros: int, Tout: Sequence[DType], *, max_enqueued_batches: int = 10, allowed_batch_sizes: Sequence[int] = (), container: str = "", shared_name: str = "", batching_queue: str = "", low_priority_max_batch_size: int = 0, low_priority_batch_timeout_micros: int = 0, low_priority_allowed_batch_sizes: Sequence[int] = (), low_priority_max_enqueued_batches: int = 0, mixed_priority_policy: str = "low_priority_padding_with_max_batch_size", batch_padding_policy: str = "PAD_UP", enable_large_batch_splitting: bool = False, enable_priority_aware_batch_scheduler: bool = False, enable_priority_aware_batch_scheduler_resplit: bool = False, per_criticality_batch_timeout_micros: Sequence[int] = (), enable_batching_task_lazy_cancellation: bool = False, num_warmup_batch_threads: int = 0, name: str | None = None) -> BatchFunction:
+    def create(
+        scope: Scope, in_tensors: Iterable[OperandLike], captured_tensors: Iterable[OperandLike], f: FunctionRef | str,
+        num_batch_threads: int, max_batch_size: int, batch_timeout_micros: int, Tout: Sequence[DType], *,
+        max_enqueued_batches: int = 10, allowed_batch_sizes: Sequence[int] = (), container: str = "",
+        shared_name: str = "", batching_queue: str = "", low_priority_max_batch_size: int = 0,
+        low_priority_batch_timeout_micros: int = 0, low_priority_allowed_batch_sizes: Sequence[int] = (),
+        low_priority_max_enqueued_batches: int = 0,
+        mixed_priority_policy: str = "low_priority_padding_with_max_batch_size", batch_padding_policy: str = "PAD_UP",
+        enable_large_batch_splitting: bool = False, enable_priority_aware_batch_scheduler: bool = False,
+        enable_priority_aware_batch_scheduler_resplit: bool = False,
+        per_criticality_batch_timeout_micros: Sequence[int] = (), enable_batching_task_lazy_cancellation: bool = False,
+        num_warmup_batch_threads: int = 0, name: str | None = None,
+    ) -> BatchFunction:
         """The BatchFunction op."""
-        return BatchFunction(build(scope, BatchFunction.OP_NAME, [in_tensors, captured_tensors], {"f": f, "num_batch_threads": num_batch_threads, "max_batch_size": max_batch_size, "batch_timeout_micros": batch_timeout_micros, "max_enqueued_batches": max_enqueued_batches, "allowed_batch_sizes": allowed_batch_sizes, "container": container, "shared_name": shared_name, "batching_queue": batching_queue, "low_priority_max_batch_size": low_priority_max_batch_size, "low_priority_batch_timeout_micros": low_priority_batch_timeout_micros, "low_priority_allowed_batch_sizes": low_priority_allowed_batch_sizes, "low_priority_max_enqueued_batches": low_priority_max_enqueued_batches, "mixed_priority_policy": mixed_priority_policy, "batch_padding_policy": batch_padding_policy, "Tout": Tout, "enable_large_batch_splitting": enable_large_batch_splitting, "enable_priority_aware_batch_scheduler": enable_priority_aware_batch_scheduler, "enable_priority_aware_batch_scheduler_resplit": enable_priority_aware_batch_scheduler_resplit, "per_criticality_batch_timeout_micros": per_criticality_batch_timeout_micros, "enable_batching_task_lazy_cancellation": enable_batching_task_lazy_cancellation, "num_warmup_batch_threads": num_warmup_batch_threads}, name))
+        return BatchFunction(build(
+            scope, BatchFunction.OP_NAME, [in_tensors, captured_tensors], {"f": f,
+            "num_batch_threads": num_batch_threads, "max_batch_size": max_batch_size,
+            "batch_timeout_micros": batch_timeout_micros, "max_enqueued_batches": max_enqueued_batches,
+            "allowed_batch_sizes": allowed_batch_sizes, "container": container, "shared_name": shared_name,
+            "batching_queue": batching_queue, "low_priority_max_batch_size": low_priority_max_batch_size,
+            "low_priority_batch_timeout_micros": low_priority_batch_timeout_micros,
+            "low_priority_allowed_batch_sizes": low_priority_allowed_batch_sizes,
+            "low_priority_max_enqueued_batches": low_priority_max_enqueued_batches,
+            "mixed_priority_policy": mixed_priority_policy, "batch_padding_policy": batch_padding_policy, "Tout": Tout,
+            "enable_large_batch_splitting": enable_large_batch_splitting,
+            "enable_priority_aware_batch_scheduler": enable_priority_aware_batch_scheduler,
+            "enable_priority_aware_batch_scheduler_resplit": enable_priority_aware_batch_scheduler_resplit,
+            "per_criticality_batch_timeout_micros": per_criticality_batch_timeout_micros,
+            "enable_batching_task_lazy_cancellation": enable_batching_task_lazy_cancellation,
+            "num_warmup_batch_threads": num_warmup_batch_threads}, name,
+        ))
 
 
 @operator
@@ -275,7 +411,9 @@ class BatchToSpace(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, crops: OperandLike, block_size: int, *, name: str | None = None) -> BatchToSpace:
+    def create(
+        scope: Scope, input: OperandLike, crops: OperandLike, block_size: int, *, name: str | None = None,
+    ) -> BatchToSpace:
         """BatchToSpaceND for images and square blocks."""
         return BatchToSpace(build(scope, BatchToSpace.OP_NAME, [input, crops], {"block_size": block_size}, name))
 
@@ -286,7 +424,9 @@ class BatchToSpaceNd(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, block_shape: OperandLike, crops: OperandLike, *, name: str | None = None) -> BatchToSpaceNd:
+    def create(
+        scope: Scope, input: OperandLike, block_shape: OperandLike, crops: OperandLike, *, name: str | None = None,
+    ) -> BatchToSpaceNd:
         """Interleave batch entries into blocks, then crop."""
         return BatchToSpaceNd(build(scope, BatchToSpaceNd.OP_NAME, [input, block_shape, crops], {}, name))
 
@@ -353,9 +493,15 @@ class Case(Op):
     output = output_list("output")
 
     @staticmethod
-    def create(scope: Scope, branch_index: OperandLike, input: Iterable[OperandLike], Tout: Sequence[DType], branches: Sequence[FunctionRef | str], *, output_shapes: Sequence[_Shape] = (), name: str | None = None) -> Case:
+    def create(
+        scope: Scope, branch_index: OperandLike, input: Iterable[OperandLike], Tout: Sequence[DType],
+        branches: Sequence[FunctionRef | str], *, output_shapes: Sequence[_Shape] = (), name: str | None = None,
+    ) -> Case:
         """The results of the function that `branch_index` picks; out of range, of the last."""
-        return Case(build(scope, Case.OP_NAME, [branch_index, input], {"Tout": Tout, "branches": branches, "output_shapes": output_shapes}, name))
+        return Case(build(
+            scope, Case.OP_NAME, [branch_index, input], {"Tout": Tout, "branches": branches,
+            "output_shapes": output_shapes}, name,
+        ))
 
 
 @operator
@@ -375,7 +521,10 @@ class ClipByValue(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, t: OperandLike, clip_value_min: OperandLike, clip_value_max: OperandLike, *, name: str | None = None) -> ClipByValue:
+    def create(
+        scope: Scope, t: OperandLike, clip_value_min: OperandLike, clip_value_max: OperandLike, *,
+        name: str | None = None,
+    ) -> ClipByValue:
         """`t` brought within two bounds, each a scalar or of its shape."""
         return ClipByValue(build(scope, ClipByValue.OP_NAME, [t, clip_value_min, clip_value_max], {}, name))
 
@@ -386,9 +535,17 @@ class CollectiveGatherV2(OperandOp):
     data = output("data")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, group_size: OperandLike, group_key: OperandLike, instance_key: OperandLike, ordering_token: Iterable[OperandLike], *, communication_hint: str = "auto", timeout_seconds: float = 0.0, is_stateless: bool = False, name: str | None = None) -> CollectiveGatherV2:
+    def create(
+        scope: Scope, input: OperandLike, group_size: OperandLike, group_key: OperandLike, instance_key: OperandLike,
+        ordering_token: Iterable[OperandLike], *, communication_hint: str = "auto", timeout_seconds: float = 0.0,
+        is_stateless: bool = False, name: str | None = None,
+    ) -> CollectiveGatherV2:
         """The CollectiveGatherV2 op."""
-        return CollectiveGatherV2(build(scope, CollectiveGatherV2.OP_NAME, [input, group_size, group_key, instance_key, ordering_token], {"communication_hint": communication_hint, "timeout_seconds": timeout_seconds, "is_stateless": is_stateless}, name))
+        return CollectiveGatherV2(build(
+            scope, CollectiveGatherV2.OP_NAME, [input, group_size, group_key, instance_key, ordering_token],
+            {"communication_hint": communication_hint, "timeout_seconds": timeout_seconds,
+            "is_stateless": is_stateless}, name,
+        ))
 
 
 @operator
@@ -397,9 +554,13 @@ class CompositeTensorVariantFromComponents(OperandOp):
     encoded = output("encoded")
 
     @staticmethod
-    def create(scope: Scope, components: Iterable[OperandLike], metadata: str, *, name: str | None = None) -> CompositeTensorVariantFromComponents:
+    def create(
+        scope: Scope, components: Iterable[OperandLike], metadata: str, *, name: str | None = None,
+    ) -> CompositeTensorVariantFromComponents:
         """The CompositeTensorVariantFromComponents op."""
-        return CompositeTensorVariantFromComponents(build(scope, CompositeTensorVariantFromComponents.OP_NAME, [components], {"metadata": metadata}, name))
+        return CompositeTensorVariantFromComponents(build(
+            scope, CompositeTensorVariantFromComponents.OP_NAME, [components], {"metadata": metadata}, name,
+        ))
 
 
 @operator
@@ -408,9 +569,14 @@ class CompositeTensorVariantToComponents(Op):
     components = output_list("components")
 
     @staticmethod
-    def create(scope: Scope, encoded: OperandLike, metadata: str, Tcomponents: Sequence[DType], *, name: str | None = None) -> CompositeTensorVariantToComponents:
+    def create(
+        scope: Scope, encoded: OperandLike, metadata: str, Tcomponents: Sequence[DType], *, name: str | None = None,
+    ) -> CompositeTensorVariantToComponents:
         """The CompositeTensorVariantToComponents op."""
-        return CompositeTensorVariantToComponents(build(scope, CompositeTensorVariantToComponents.OP_NAME, [encoded], {"metadata": metadata, "Tcomponents": Tcomponents}, name))
+        return CompositeTensorVariantToComponents(build(
+            scope, CompositeTensorVariantToComponents.OP_NAME, [encoded], {"metadata": metadata,
+            "Tcomponents": Tcomponents}, name,
+        ))
 
 
 @operator
@@ -430,7 +596,9 @@ class ConcatOffset(Op):
     offset = output_list("offset")
 
     @staticmethod
-    def create(scope: Scope, concat_dim: OperandLike, shape: Iterable[OperandLike], *, name: str | None = None) -> ConcatOffset:
+    def create(
+        scope: Scope, concat_dim: OperandLike, shape: Iterable[OperandLike], *, name: str | None = None,
+    ) -> ConcatOffset:
         """Where each of the tensors with these shapes starts in their concatenation."""
         return ConcatOffset(build(scope, ConcatOffset.OP_NAME, [concat_dim, shape], {}, name))
 
@@ -441,7 +609,7 @@ class ConsumeMutexLock(Op):
 
     @staticmethod
     def create(scope: Scope, mutex_lock: OperandLike, *, name: str | None = None) -> ConsumeMutexLock:
-        """The ConsumeMutexLock op."""
+        """Release a mutex."""
         return ConsumeMutexLock(build(scope, ConsumeMutexLock.OP_NAME, [mutex_lock], {}, name))
 
 
@@ -472,7 +640,9 @@ class CopyToMeshGrad(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, forward_input: OperandLike, *, name: str | None = None) -> CopyToMeshGrad:
+    def create(
+        scope: Scope, input: OperandLike, forward_input: OperandLike, *, name: str | None = None,
+    ) -> CopyToMeshGrad:
         """The CopyToMeshGrad op."""
         return CopyToMeshGrad(build(scope, CopyToMeshGrad.OP_NAME, [input, forward_input], {}, name))
 
@@ -495,9 +665,17 @@ class DecodeProto(Op):
     values = output_list("values")
 
     @staticmethod
-    def create(scope: Scope, bytes: OperandLike, message_type: str, field_names: Sequence[str], output_types: Sequence[DType], *, descriptor_source: str = "local://", message_format: str = "binary", sanitize: bool = False, name: str | None = None) -> DecodeProto:
+    def create(
+        scope: Scope, bytes: OperandLike, message_type: str, field_names: Sequence[str], output_types: Sequence[DType],
+        *, descriptor_source: str = "local://", message_format: str = "binary", sanitize: bool = False,
+        name: str | None = None,
+    ) -> DecodeProto:
         """The DecodeProtoV2 op."""
-        return DecodeProto(build(scope, DecodeProto.OP_NAME, [bytes], {"message_type": message_type, "field_names": field_names, "output_types": output_types, "descriptor_source": descriptor_source, "message_format": message_format, "sanitize": sanitize}, name))
+        return DecodeProto(build(
+            scope, DecodeProto.OP_NAME, [bytes], {"message_type": message_type, "field_names": field_names,
+            "output_types": output_types, "descriptor_source": descriptor_source, "message_format": message_format,
+            "sanitize": sanitize}, name,
+        ))
 
 
 @operator
@@ -526,9 +704,13 @@ class DestroyResourceOp(Op):
     OP_NAME = "DestroyResourceOp"
 
     @staticmethod
-    def create(scope: Scope, resource: OperandLike, *, ignore_lookup_error: bool = True, name: str | None = None) -> DestroyResourceOp:
+    def create(
+        scope: Scope, resource: OperandLike, *, ignore_lookup_error: bool = True, name: str | None = None,
+    ) -> DestroyResourceOp:
         """Forget a resource. A variable becomes uninitialised."""
-        return DestroyResourceOp(build(scope, DestroyResourceOp.OP_NAME, [resource], {"ignore_lookup_error": ignore_lookup_error}, name))
+        return DestroyResourceOp(build(
+            scope, DestroyResourceOp.OP_NAME, [resource], {"ignore_lookup_error": ignore_lookup_error}, name,
+        ))
 
 
 @operator
@@ -539,7 +721,9 @@ class DestroyTemporaryVariable(OperandOp):
     @staticmethod
     def create(scope: Scope, ref: OperandLike, var_name: str, *, name: str | None = None) -> DestroyTemporaryVariable:
         """The last value of a temporary variable."""
-        return DestroyTemporaryVariable(build(scope, DestroyTemporaryVariable.OP_NAME, [ref], {"var_name": var_name}, name))
+        return DestroyTemporaryVariable(build(
+            scope, DestroyTemporaryVariable.OP_NAME, [ref], {"var_name": var_name}, name,
+        ))
 
 
 @operator
@@ -549,7 +733,7 @@ class DeviceIndex(OperandOp):
 
     @staticmethod
     def create(scope: Scope, device_names: Sequence[str], *, name: str | None = None) -> DeviceIndex:
-        """The DeviceIndex op."""
+        """The position of the CPU among `device_names`, or their number if it is not there."""
         return DeviceIndex(build(scope, DeviceIndex.OP_NAME, [], {"device_names": device_names}, name))
 
 
@@ -570,9 +754,13 @@ class DynamicPartition(Op):
     outputs = output_list("outputs")
 
     @staticmethod
-    def create(scope: Scope, data: OperandLike, partitions: OperandLike, num_partitions: int, *, name: str | None = None) -> DynamicPartition:
+    def create(
+        scope: Scope, data: OperandLike, partitions: OperandLike, num_partitions: int, *, name: str | None = None,
+    ) -> DynamicPartition:
         """Deal the slices of `data` out to the outputs that `partitions` names."""
-        return DynamicPartition(build(scope, DynamicPartition.OP_NAME, [data, partitions], {"num_partitions": num_partitions}, name))
+        return DynamicPartition(build(
+            scope, DynamicPartition.OP_NAME, [data, partitions], {"num_partitions": num_partitions}, name,
+        ))
 
 
 @operator
@@ -581,7 +769,9 @@ class DynamicStitch(OperandOp):
     merged = output("merged")
 
     @staticmethod
-    def create(scope: Scope, indices: Iterable[OperandLike], data: Iterable[OperandLike], *, name: str | None = None) -> DynamicStitch:
+    def create(
+        scope: Scope, indices: Iterable[OperandLike], data: Iterable[OperandLike], *, name: str | None = None,
+    ) -> DynamicStitch:
         """Put each slice of the data in the row that its index names. The last one for a row wins."""
         return DynamicStitch(build(scope, DynamicStitch.OP_NAME, [indices, data], {}, name))
 
@@ -592,9 +782,16 @@ class EditDistance(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, hypothesis_indices: OperandLike, hypothesis_values: OperandLike, hypothesis_shape: OperandLike, truth_indices: OperandLike, truth_values: OperandLike, truth_shape: OperandLike, *, normalize: bool = True, name: str | None = None) -> EditDistance:
-        """The EditDistance op."""
-        return EditDistance(build(scope, EditDistance.OP_NAME, [hypothesis_indices, hypothesis_values, hypothesis_shape, truth_indices, truth_values, truth_shape], {"normalize": normalize}, name))
+    def create(
+        scope: Scope, hypothesis_indices: OperandLike, hypothesis_values: OperandLike, hypothesis_shape: OperandLike,
+        truth_indices: OperandLike, truth_values: OperandLike, truth_shape: OperandLike, *, normalize: bool = True,
+        name: str | None = None,
+    ) -> EditDistance:
+        """The Levenshtein distance between each two sequences, if asked over the length of the true one."""
+        return EditDistance(build(
+            scope, EditDistance.OP_NAME, [hypothesis_indices, hypothesis_values, hypothesis_shape, truth_indices,
+            truth_values, truth_shape], {"normalize": normalize}, name,
+        ))
 
 
 @operator
@@ -614,9 +811,14 @@ class EmptyTensorList(OperandOp):
     handle = output("handle")
 
     @staticmethod
-    def create(scope: Scope, element_shape: OperandLike, max_num_elements: OperandLike, element_dtype: DType, *, name: str | None = None) -> EmptyTensorList:
+    def create(
+        scope: Scope, element_shape: OperandLike, max_num_elements: OperandLike, element_dtype: DType, *,
+        name: str | None = None,
+    ) -> EmptyTensorList:
         """A list with no slots."""
-        return EmptyTensorList(build(scope, EmptyTensorList.OP_NAME, [element_shape, max_num_elements], {"element_dtype": element_dtype}, name))
+        return EmptyTensorList(build(
+            scope, EmptyTensorList.OP_NAME, [element_shape, max_num_elements], {"element_dtype": element_dtype}, name,
+        ))
 
 
 @operator
@@ -636,9 +838,15 @@ class EncodeProto(OperandOp):
     bytes = output("bytes")
 
     @staticmethod
-    def create(scope: Scope, sizes: OperandLike, values: Iterable[OperandLike], field_names: Sequence[str], message_type: str, *, descriptor_source: str = "local://", name: str | None = None) -> EncodeProto:
+    def create(
+        scope: Scope, sizes: OperandLike, values: Iterable[OperandLike], field_names: Sequence[str], message_type: str,
+        *, descriptor_source: str = "local://", name: str | None = None,
+    ) -> EncodeProto:
         """The EncodeProto op."""
-        return EncodeProto(build(scope, EncodeProto.OP_NAME, [sizes, values], {"field_names": field_names, "message_type": message_type, "descriptor_source": descriptor_source}, name))
+        return EncodeProto(build(
+            scope, EncodeProto.OP_NAME, [sizes, values], {"field_names": field_names, "message_type": message_type,
+            "descriptor_source": descriptor_source}, name,
+        ))
 
 
 @operator
@@ -658,9 +866,15 @@ class Enter(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, data: OperandLike, frame_name: str, *, is_constant: bool = False, parallel_iterations: int = 10, name: str | None = None) -> Enter:
+    def create(
+        scope: Scope, data: OperandLike, frame_name: str, *, is_constant: bool = False, parallel_iterations: int = 10,
+        name: str | None = None,
+    ) -> Enter:
         """Pass `data` into a frame: to its first iteration or, with `is_constant`, to every one."""
-        return Enter(build(scope, Enter.OP_NAME, [data], {"frame_name": frame_name, "is_constant": is_constant, "parallel_iterations": parallel_iterations}, name))
+        return Enter(build(
+            scope, Enter.OP_NAME, [data], {"frame_name": frame_name, "is_constant": is_constant,
+            "parallel_iterations": parallel_iterations}, name,
+        ))
 
 
 @operator
@@ -691,9 +905,17 @@ class ExperimentalCSVDataset(OperandOp):
     handle = output("handle")
 
     @staticmethod
-    def create(scope: Scope, filenames: OperandLike, compression_type: OperandLike, buffer_size: OperandLike, header: OperandLike, field_delim: OperandLike, use_quote_delim: OperandLike, na_value: OperandLike, select_cols: OperandLike, record_defaults: Iterable[OperandLike], output_shapes: Sequence[_Shape], *, name: str | None = None) -> ExperimentalCSVDataset:
+    def create(
+        scope: Scope, filenames: OperandLike, compression_type: OperandLike, buffer_size: OperandLike,
+        header: OperandLike, field_delim: OperandLike, use_quote_delim: OperandLike, na_value: OperandLike,
+        select_cols: OperandLike, record_defaults: Iterable[OperandLike], output_shapes: Sequence[_Shape], *,
+        name: str | None = None,
+    ) -> ExperimentalCSVDataset:
         """The ExperimentalCSVDataset op."""
-        return ExperimentalCSVDataset(build(scope, ExperimentalCSVDataset.OP_NAME, [filenames, compression_type, buffer_size, header, field_delim, use_quote_delim, na_value, select_cols, record_defaults], {"output_shapes": output_shapes}, name))
+        return ExperimentalCSVDataset(build(
+            scope, ExperimentalCSVDataset.OP_NAME, [filenames, compression_type, buffer_size, header, field_delim,
+            use_quote_delim, na_value, select_cols, record_defaults], {"output_shapes": output_shapes}, name,
+        ))
 
 
 @operator
@@ -702,9 +924,15 @@ class ExtractVolumePatches(OperandOp):
     patches = output("patches")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, ksizes: Sequence[int], strides: Sequence[int], padding: str, *, name: str | None = None) -> ExtractVolumePatches:
+    def create(
+        scope: Scope, input: OperandLike, ksizes: Sequence[int], strides: Sequence[int], padding: str, *,
+        name: str | None = None,
+    ) -> ExtractVolumePatches:
         """Each sliding window of a volume, flattened into the channels."""
-        return ExtractVolumePatches(build(scope, ExtractVolumePatches.OP_NAME, [input], {"ksizes": ksizes, "strides": strides, "padding": padding}, name))
+        return ExtractVolumePatches(build(
+            scope, ExtractVolumePatches.OP_NAME, [input], {"ksizes": ksizes, "strides": strides, "padding": padding},
+            name,
+        ))
 
 
 @operator
@@ -714,7 +942,7 @@ class FakeParam(OperandOp):
 
     @staticmethod
     def create(scope: Scope, dtype: DType, shape: _Shape, *, name: str | None = None) -> FakeParam:
-        """The FakeParam op."""
+        """A stand-in for a result that only the other branch of a conditional has."""
         return FakeParam(build(scope, FakeParam.OP_NAME, [], {"dtype": dtype, "shape": shape}, name))
 
 
@@ -723,9 +951,13 @@ class FileSystemSetConfiguration(Op):
     OP_NAME = "FileSystemSetConfiguration"
 
     @staticmethod
-    def create(scope: Scope, scheme: OperandLike, key: OperandLike, value: OperandLike, *, name: str | None = None) -> FileSystemSetConfiguration:
+    def create(
+        scope: Scope, scheme: OperandLike, key: OperandLike, value: OperandLike, *, name: str | None = None,
+    ) -> FileSystemSetConfiguration:
         """The FileSystemSetConfiguration op."""
-        return FileSystemSetConfiguration(build(scope, FileSystemSetConfiguration.OP_NAME, [scheme, key, value], {}, name))
+        return FileSystemSetConfiguration(build(
+            scope, FileSystemSetConfiguration.OP_NAME, [scheme, key, value], {}, name,
+        ))
 
 
 @operator
@@ -746,7 +978,7 @@ class Fingerprint(OperandOp):
 
     @staticmethod
     def create(scope: Scope, data: OperandLike, method: OperandLike, *, name: str | None = None) -> Fingerprint:
-        """The Fingerprint op."""
+        """Eight bytes that stand for each slice along the first axis."""
         return Fingerprint(build(scope, Fingerprint.OP_NAME, [data, method], {}, name))
 
 
@@ -756,7 +988,10 @@ class For(Op):
     output = output_list("output")
 
     @staticmethod
-    def create(scope: Scope, start: OperandLike, limit: OperandLike, delta: OperandLike, input: Iterable[OperandLike], body: FunctionRef | str, *, name: str | None = None) -> For:
+    def create(
+        scope: Scope, start: OperandLike, limit: OperandLike, delta: OperandLike, input: Iterable[OperandLike],
+        body: FunctionRef | str, *, name: str | None = None,
+    ) -> For:
         """Apply `body(index, *values)` for each index from `start` toward `limit`, by `delta`."""
         return For(build(scope, For.OP_NAME, [start, limit, delta, input], {"body": body}, name))
 
@@ -767,7 +1002,10 @@ class Gather(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, params: OperandLike, indices: OperandLike, axis: OperandLike, *, batch_dims: int = 0, name: str | None = None) -> Gather:
+    def create(
+        scope: Scope, params: OperandLike, indices: OperandLike, axis: OperandLike, *, batch_dims: int = 0,
+        name: str | None = None,
+    ) -> Gather:
         """The slices of `params` that `indices` name along one axis."""
         return Gather(build(scope, Gather.OP_NAME, [params, indices, axis], {"batch_dims": batch_dims}, name))
 
@@ -778,9 +1016,14 @@ class GatherNd(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, params: OperandLike, indices: OperandLike, *, bad_indices_policy: str = "", name: str | None = None) -> GatherNd:
+    def create(
+        scope: Scope, params: OperandLike, indices: OperandLike, *, bad_indices_policy: str = "",
+        name: str | None = None,
+    ) -> GatherNd:
         """The slices that the last axis of `indices` addresses. An ignored bad index gives zeros."""
-        return GatherNd(build(scope, GatherNd.OP_NAME, [params, indices], {"bad_indices_policy": bad_indices_policy}, name))
+        return GatherNd(build(
+            scope, GatherNd.OP_NAME, [params, indices], {"bad_indices_policy": bad_indices_policy}, name,
+        ))
 
 
 @operator
@@ -789,9 +1032,15 @@ class GetElementAtIndex(Op):
     components = output_list("components")
 
     @staticmethod
-    def create(scope: Scope, dataset: OperandLike, index: OperandLike, output_types: Sequence[DType], output_shapes: Sequence[_Shape], *, name: str | None = None) -> GetElementAtIndex:
+    def create(
+        scope: Scope, dataset: OperandLike, index: OperandLike, output_types: Sequence[DType],
+        output_shapes: Sequence[_Shape], *, name: str | None = None,
+    ) -> GetElementAtIndex:
         """The GetElementAtIndex op."""
-        return GetElementAtIndex(build(scope, GetElementAtIndex.OP_NAME, [dataset, index], {"output_types": output_types, "output_shapes": output_shapes}, name))
+        return GetElementAtIndex(build(
+            scope, GetElementAtIndex.OP_NAME, [dataset, index], {"output_types": output_types,
+            "output_shapes": output_shapes}, name,
+        ))
 
 
 @operator
@@ -844,9 +1093,15 @@ class HashTable(OperandOp):
     table_handle = output("table_handle")
 
     @staticmethod
-    def create(scope: Scope, key_dtype: DType, value_dtype: DType, *, container: str = "", shared_name: str = "", use_node_name_sharing: bool = False, name: str | None = None) -> HashTable:
-        """The HashTableV2 op."""
-        return HashTable(build(scope, HashTable.OP_NAME, [], {"container": container, "shared_name": shared_name, "use_node_name_sharing": use_node_name_sharing, "key_dtype": key_dtype, "value_dtype": value_dtype}, name))
+    def create(
+        scope: Scope, key_dtype: DType, value_dtype: DType, *, container: str = "", shared_name: str = "",
+        use_node_name_sharing: bool = False, name: str | None = None,
+    ) -> HashTable:
+        """A table that is filled once."""
+        return HashTable(build(
+            scope, HashTable.OP_NAME, [], {"container": container, "shared_name": shared_name,
+            "use_node_name_sharing": use_node_name_sharing, "key_dtype": key_dtype, "value_dtype": value_dtype}, name,
+        ))
 
 
 @operator
@@ -855,9 +1110,14 @@ class HistogramFixedWidth(OperandOp):
     out = output("out")
 
     @staticmethod
-    def create(scope: Scope, values: OperandLike, value_range: OperandLike, nbins: OperandLike, *, dtype: DType = _dtypes.int32, name: str | None = None) -> HistogramFixedWidth:
+    def create(
+        scope: Scope, values: OperandLike, value_range: OperandLike, nbins: OperandLike, *,
+        dtype: DType = _dtypes.int32, name: str | None = None,
+    ) -> HistogramFixedWidth:
         """The counts in `nbins` equal parts of a range. Values outside it count for the nearest end."""
-        return HistogramFixedWidth(build(scope, HistogramFixedWidth.OP_NAME, [values, value_range, nbins], {"dtype": dtype}, name))
+        return HistogramFixedWidth(build(
+            scope, HistogramFixedWidth.OP_NAME, [values, value_range, nbins], {"dtype": dtype}, name,
+        ))
 
 
 @operator
@@ -899,9 +1159,16 @@ class If(Op):
     output = output_list("output")
 
     @staticmethod
-    def create(scope: Scope, cond: OperandLike, input: Iterable[OperandLike], Tout: Sequence[DType], then_branch: FunctionRef | str, else_branch: FunctionRef | str, *, output_shapes: Sequence[_Shape] = (), name: str | None = None) -> If:
+    def create(
+        scope: Scope, cond: OperandLike, input: Iterable[OperandLike], Tout: Sequence[DType],
+        then_branch: FunctionRef | str, else_branch: FunctionRef | str, *, output_shapes: Sequence[_Shape] = (),
+        name: str | None = None,
+    ) -> If:
         """The results of one of two functions of `input`."""
-        return If(build(scope, If.OP_NAME, [cond, input], {"Tout": Tout, "then_branch": then_branch, "else_branch": else_branch, "output_shapes": output_shapes}, name))
+        return If(build(
+            scope, If.OP_NAME, [cond, input], {"Tout": Tout, "then_branch": then_branch, "else_branch": else_branch,
+            "output_shapes": output_shapes}, name,
+        ))
 
 
 @operator
@@ -910,9 +1177,14 @@ class ImmutableConst(OperandOp):
     tensor = output("tensor")
 
     @staticmethod
-    def create(scope: Scope, dtype: DType, shape: _Shape, memory_region_name: str, *, name: str | None = None) -> ImmutableConst:
+    def create(
+        scope: Scope, dtype: DType, shape: _Shape, memory_region_name: str, *, name: str | None = None,
+    ) -> ImmutableConst:
         """The ImmutableConst op."""
-        return ImmutableConst(build(scope, ImmutableConst.OP_NAME, [], {"dtype": dtype, "shape": shape, "memory_region_name": memory_region_name}, name))
+        return ImmutableConst(build(
+            scope, ImmutableConst.OP_NAME, [], {"dtype": dtype, "shape": shape,
+            "memory_region_name": memory_region_name}, name,
+        ))
 
 
 @operator
@@ -920,8 +1192,10 @@ class InitializeTable(Op):
     OP_NAME = "InitializeTableV2"
 
     @staticmethod
-    def create(scope: Scope, table_handle: OperandLike, keys: OperandLike, values: OperandLike, *, name: str | None = None) -> InitializeTable:
-        """The InitializeTableV2 op."""
+    def create(
+        scope: Scope, table_handle: OperandLike, keys: OperandLike, values: OperandLike, *, name: str | None = None,
+    ) -> InitializeTable:
+        """Fill a table from vectors of keys and values."""
         return InitializeTable(build(scope, InitializeTable.OP_NAME, [table_handle, keys, values], {}, name))
 
 
@@ -930,9 +1204,15 @@ class InitializeTableFromTextFile(Op):
     OP_NAME = "InitializeTableFromTextFileV2"
 
     @staticmethod
-    def create(scope: Scope, table_handle: OperandLike, filename: OperandLike, key_index: int, value_index: int, *, vocab_size: int = -1, delimiter: str = "\t", offset: int = 0, name: str | None = None) -> InitializeTableFromTextFile:
-        """The InitializeTableFromTextFileV2 op."""
-        return InitializeTableFromTextFile(build(scope, InitializeTableFromTextFile.OP_NAME, [table_handle, filename], {"key_index": key_index, "value_index": value_index, "vocab_size": vocab_size, "delimiter": delimiter, "offset": offset}, name))
+    def create(
+        scope: Scope, table_handle: OperandLike, filename: OperandLike, key_index: int, value_index: int, *,
+        vocab_size: int = -1, delimiter: str = "\t", offset: int = 0, name: str | None = None,
+    ) -> InitializeTableFromTextFile:
+        """Fill a table from a file. An index is that of a column, or -1 for the line's number, or -2 for all of it."""
+        return InitializeTableFromTextFile(build(
+            scope, InitializeTableFromTextFile.OP_NAME, [table_handle, filename], {"key_index": key_index,
+            "value_index": value_index, "vocab_size": vocab_size, "delimiter": delimiter, "offset": offset}, name,
+        ))
 
 
 @operator
@@ -963,7 +1243,9 @@ class InplaceUpdate(OperandOp):
     y = output("y")
 
     @staticmethod
-    def create(scope: Scope, x: OperandLike, i: OperandLike, v: OperandLike, *, name: str | None = None) -> InplaceUpdate:
+    def create(
+        scope: Scope, x: OperandLike, i: OperandLike, v: OperandLike, *, name: str | None = None,
+    ) -> InplaceUpdate:
         """`x` with the rows `i`, which wrap around, replaced by or combined with those of `v`."""
         return InplaceUpdate(build(scope, InplaceUpdate.OP_NAME, [x, i, v], {}, name))
 
@@ -996,7 +1278,9 @@ class LinSpace(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, start: OperandLike, stop: OperandLike, num: OperandLike, *, name: str | None = None) -> LinSpace:
+    def create(
+        scope: Scope, start: OperandLike, stop: OperandLike, num: OperandLike, *, name: str | None = None,
+    ) -> LinSpace:
         """`num` evenly spaced numbers from `start` to `stop`, both included."""
         return LinSpace(build(scope, LinSpace.OP_NAME, [start, stop, num], {}, name))
 
@@ -1008,9 +1292,13 @@ class LookupTableExport(Op):
     values = output("values")
 
     @staticmethod
-    def create(scope: Scope, table_handle: OperandLike, Tkeys: DType, Tvalues: DType, *, name: str | None = None) -> LookupTableExport:
-        """The LookupTableExportV2 op."""
-        return LookupTableExport(build(scope, LookupTableExport.OP_NAME, [table_handle], {"Tkeys": Tkeys, "Tvalues": Tvalues}, name))
+    def create(
+        scope: Scope, table_handle: OperandLike, Tkeys: DType, Tvalues: DType, *, name: str | None = None,
+    ) -> LookupTableExport:
+        """All the keys and their values; of a dense table, a row for every bucket."""
+        return LookupTableExport(build(
+            scope, LookupTableExport.OP_NAME, [table_handle], {"Tkeys": Tkeys, "Tvalues": Tvalues}, name,
+        ))
 
 
 @operator
@@ -1019,8 +1307,11 @@ class LookupTableFind(OperandOp):
     values = output("values")
 
     @staticmethod
-    def create(scope: Scope, table_handle: OperandLike, keys: OperandLike, default_value: OperandLike, *, name: str | None = None) -> LookupTableFind:
-        """The LookupTableFindV2 op."""
+    def create(
+        scope: Scope, table_handle: OperandLike, keys: OperandLike, default_value: OperandLike, *,
+        name: str | None = None,
+    ) -> LookupTableFind:
+        """The value of each key, or else the default, which is one value or one for each key."""
         return LookupTableFind(build(scope, LookupTableFind.OP_NAME, [table_handle, keys, default_value], {}, name))
 
 
@@ -1029,8 +1320,10 @@ class LookupTableImport(Op):
     OP_NAME = "LookupTableImportV2"
 
     @staticmethod
-    def create(scope: Scope, table_handle: OperandLike, keys: OperandLike, values: OperandLike, *, name: str | None = None) -> LookupTableImport:
-        """The LookupTableImportV2 op."""
+    def create(
+        scope: Scope, table_handle: OperandLike, keys: OperandLike, values: OperandLike, *, name: str | None = None,
+    ) -> LookupTableImport:
+        """Replace the contents by what an export gave."""
         return LookupTableImport(build(scope, LookupTableImport.OP_NAME, [table_handle, keys, values], {}, name))
 
 
@@ -1039,8 +1332,10 @@ class LookupTableInsert(Op):
     OP_NAME = "LookupTableInsertV2"
 
     @staticmethod
-    def create(scope: Scope, table_handle: OperandLike, keys: OperandLike, values: OperandLike, *, name: str | None = None) -> LookupTableInsert:
-        """The LookupTableInsertV2 op."""
+    def create(
+        scope: Scope, table_handle: OperandLike, keys: OperandLike, values: OperandLike, *, name: str | None = None,
+    ) -> LookupTableInsert:
+        """Set the value of each key."""
         return LookupTableInsert(build(scope, LookupTableInsert.OP_NAME, [table_handle, keys, values], {}, name))
 
 
@@ -1049,8 +1344,10 @@ class LookupTableRemove(Op):
     OP_NAME = "LookupTableRemoveV2"
 
     @staticmethod
-    def create(scope: Scope, table_handle: OperandLike, keys: OperandLike, *, name: str | None = None) -> LookupTableRemove:
-        """The LookupTableRemoveV2 op."""
+    def create(
+        scope: Scope, table_handle: OperandLike, keys: OperandLike, *, name: str | None = None,
+    ) -> LookupTableRemove:
+        """Forget some keys."""
         return LookupTableRemove(build(scope, LookupTableRemove.OP_NAME, [table_handle, keys], {}, name))
 
 
@@ -1061,7 +1358,7 @@ class LookupTableSize(OperandOp):
 
     @staticmethod
     def create(scope: Scope, table_handle: OperandLike, *, name: str | None = None) -> LookupTableSize:
-        """The LookupTableSizeV2 op."""
+        """The number of keys."""
         return LookupTableSize(build(scope, LookupTableSize.OP_NAME, [table_handle], {}, name))
 
 
@@ -1082,7 +1379,10 @@ class LowerBound(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, sorted_inputs: OperandLike, values: OperandLike, *, out_type: DType = _dtypes.int32, name: str | None = None) -> LowerBound:
+    def create(
+        scope: Scope, sorted_inputs: OperandLike, values: OperandLike, *, out_type: DType = _dtypes.int32,
+        name: str | None = None,
+    ) -> LowerBound:
         """The first place in its row where each value can be inserted."""
         return LowerBound(build(scope, LowerBound.OP_NAME, [sorted_inputs, values], {"out_type": out_type}, name))
 
@@ -1103,9 +1403,15 @@ class MapClear(Op):
     OP_NAME = "MapClear"
 
     @staticmethod
-    def create(scope: Scope, dtypes: Sequence[DType], *, capacity: int = 0, memory_limit: int = 0, container: str = "", shared_name: str = "", name: str | None = None) -> MapClear:
+    def create(
+        scope: Scope, dtypes: Sequence[DType], *, capacity: int = 0, memory_limit: int = 0, container: str = "",
+        shared_name: str = "", name: str | None = None,
+    ) -> MapClear:
         """The MapClear op."""
-        return MapClear(build(scope, MapClear.OP_NAME, [], {"capacity": capacity, "memory_limit": memory_limit, "dtypes": dtypes, "container": container, "shared_name": shared_name}, name))
+        return MapClear(build(
+            scope, MapClear.OP_NAME, [], {"capacity": capacity, "memory_limit": memory_limit, "dtypes": dtypes,
+            "container": container, "shared_name": shared_name}, name,
+        ))
 
 
 @operator
@@ -1114,9 +1420,16 @@ class MapDefun(Op):
     output = output_list("output")
 
     @staticmethod
-    def create(scope: Scope, arguments: Iterable[OperandLike], captured_inputs: Iterable[OperandLike], output_types: Sequence[DType], output_shapes: Sequence[_Shape], f: FunctionRef | str, *, max_intra_op_parallelism: int = 1, name: str | None = None) -> MapDefun:
+    def create(
+        scope: Scope, arguments: Iterable[OperandLike], captured_inputs: Iterable[OperandLike],
+        output_types: Sequence[DType], output_shapes: Sequence[_Shape], f: FunctionRef | str, *,
+        max_intra_op_parallelism: int = 1, name: str | None = None,
+    ) -> MapDefun:
         """The MapDefun op."""
-        return MapDefun(build(scope, MapDefun.OP_NAME, [arguments, captured_inputs], {"output_types": output_types, "output_shapes": output_shapes, "f": f, "max_intra_op_parallelism": max_intra_op_parallelism}, name))
+        return MapDefun(build(
+            scope, MapDefun.OP_NAME, [arguments, captured_inputs], {"output_types": output_types,
+            "output_shapes": output_shapes, "f": f, "max_intra_op_parallelism": max_intra_op_parallelism}, name,
+        ))
 
 
 @operator
@@ -1125,9 +1438,15 @@ class MapIncompleteSize(OperandOp):
     size = output("size")
 
     @staticmethod
-    def create(scope: Scope, dtypes: Sequence[DType], *, capacity: int = 0, memory_limit: int = 0, container: str = "", shared_name: str = "", name: str | None = None) -> MapIncompleteSize:
+    def create(
+        scope: Scope, dtypes: Sequence[DType], *, capacity: int = 0, memory_limit: int = 0, container: str = "",
+        shared_name: str = "", name: str | None = None,
+    ) -> MapIncompleteSize:
         """The MapIncompleteSize op."""
-        return MapIncompleteSize(build(scope, MapIncompleteSize.OP_NAME, [], {"capacity": capacity, "memory_limit": memory_limit, "dtypes": dtypes, "container": container, "shared_name": shared_name}, name))
+        return MapIncompleteSize(build(
+            scope, MapIncompleteSize.OP_NAME, [], {"capacity": capacity, "memory_limit": memory_limit, "dtypes": dtypes,
+            "container": container, "shared_name": shared_name}, name,
+        ))
 
 
 @operator
@@ -1136,9 +1455,15 @@ class MapPeek(Op):
     values = output_list("values")
 
     @staticmethod
-    def create(scope: Scope, key: OperandLike, indices: OperandLike, dtypes: Sequence[DType], *, capacity: int = 0, memory_limit: int = 0, container: str = "", shared_name: str = "", name: str | None = None) -> MapPeek:
+    def create(
+        scope: Scope, key: OperandLike, indices: OperandLike, dtypes: Sequence[DType], *, capacity: int = 0,
+        memory_limit: int = 0, container: str = "", shared_name: str = "", name: str | None = None,
+    ) -> MapPeek:
         """The MapPeek op."""
-        return MapPeek(build(scope, MapPeek.OP_NAME, [key, indices], {"capacity": capacity, "memory_limit": memory_limit, "dtypes": dtypes, "container": container, "shared_name": shared_name}, name))
+        return MapPeek(build(
+            scope, MapPeek.OP_NAME, [key, indices], {"capacity": capacity, "memory_limit": memory_limit,
+            "dtypes": dtypes, "container": container, "shared_name": shared_name}, name,
+        ))
 
 
 @operator
@@ -1147,9 +1472,15 @@ class MapSize(OperandOp):
     size = output("size")
 
     @staticmethod
-    def create(scope: Scope, dtypes: Sequence[DType], *, capacity: int = 0, memory_limit: int = 0, container: str = "", shared_name: str = "", name: str | None = None) -> MapSize:
+    def create(
+        scope: Scope, dtypes: Sequence[DType], *, capacity: int = 0, memory_limit: int = 0, container: str = "",
+        shared_name: str = "", name: str | None = None,
+    ) -> MapSize:
         """The MapSize op."""
-        return MapSize(build(scope, MapSize.OP_NAME, [], {"capacity": capacity, "memory_limit": memory_limit, "dtypes": dtypes, "container": container, "shared_name": shared_name}, name))
+        return MapSize(build(
+            scope, MapSize.OP_NAME, [], {"capacity": capacity, "memory_limit": memory_limit, "dtypes": dtypes,
+            "container": container, "shared_name": shared_name}, name,
+        ))
 
 
 @operator
@@ -1157,9 +1488,15 @@ class MapStage(Op):
     OP_NAME = "MapStage"
 
     @staticmethod
-    def create(scope: Scope, key: OperandLike, indices: OperandLike, values: Iterable[OperandLike], dtypes: Sequence[DType], *, capacity: int = 0, memory_limit: int = 0, container: str = "", shared_name: str = "", name: str | None = None) -> MapStage:
+    def create(
+        scope: Scope, key: OperandLike, indices: OperandLike, values: Iterable[OperandLike], dtypes: Sequence[DType], *,
+        capacity: int = 0, memory_limit: int = 0, container: str = "", shared_name: str = "", name: str | None = None,
+    ) -> MapStage:
         """The MapStage op."""
-        return MapStage(build(scope, MapStage.OP_NAME, [key, indices, values], {"capacity": capacity, "memory_limit": memory_limit, "dtypes": dtypes, "container": container, "shared_name": shared_name}, name))
+        return MapStage(build(
+            scope, MapStage.OP_NAME, [key, indices, values], {"capacity": capacity, "memory_limit": memory_limit,
+            "dtypes": dtypes, "container": container, "shared_name": shared_name}, name,
+        ))
 
 
 @operator
@@ -1168,9 +1505,15 @@ class MapUnstage(Op):
     values = output_list("values")
 
     @staticmethod
-    def create(scope: Scope, key: OperandLike, indices: OperandLike, dtypes: Sequence[DType], *, capacity: int = 0, memory_limit: int = 0, container: str = "", shared_name: str = "", name: str | None = None) -> MapUnstage:
+    def create(
+        scope: Scope, key: OperandLike, indices: OperandLike, dtypes: Sequence[DType], *, capacity: int = 0,
+        memory_limit: int = 0, container: str = "", shared_name: str = "", name: str | None = None,
+    ) -> MapUnstage:
         """The MapUnstage op."""
-        return MapUnstage(build(scope, MapUnstage.OP_NAME, [key, indices], {"capacity": capacity, "memory_limit": memory_limit, "dtypes": dtypes, "container": container, "shared_name": shared_name}, name))
+        return MapUnstage(build(
+            scope, MapUnstage.OP_NAME, [key, indices], {"capacity": capacity, "memory_limit": memory_limit,
+            "dtypes": dtypes, "container": container, "shared_name": shared_name}, name,
+        ))
 
 
 @operator
@@ -1180,9 +1523,15 @@ class MapUnstageNoKey(Op):
     values = output_list("values")
 
     @staticmethod
-    def create(scope: Scope, indices: OperandLike, dtypes: Sequence[DType], *, capacity: int = 0, memory_limit: int = 0, container: str = "", shared_name: str = "", name: str | None = None) -> MapUnstageNoKey:
+    def create(
+        scope: Scope, indices: OperandLike, dtypes: Sequence[DType], *, capacity: int = 0, memory_limit: int = 0,
+        container: str = "", shared_name: str = "", name: str | None = None,
+    ) -> MapUnstageNoKey:
         """The MapUnstageNoKey op."""
-        return MapUnstageNoKey(build(scope, MapUnstageNoKey.OP_NAME, [indices], {"capacity": capacity, "memory_limit": memory_limit, "dtypes": dtypes, "container": container, "shared_name": shared_name}, name))
+        return MapUnstageNoKey(build(
+            scope, MapUnstageNoKey.OP_NAME, [indices], {"capacity": capacity, "memory_limit": memory_limit,
+            "dtypes": dtypes, "container": container, "shared_name": shared_name}, name,
+        ))
 
 
 @operator
@@ -1191,7 +1540,10 @@ class Max(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, reduction_indices: OperandLike, *, keep_dims: bool = False, name: str | None = None) -> Max:
+    def create(
+        scope: Scope, input: OperandLike, reduction_indices: OperandLike, *, keep_dims: bool = False,
+        name: str | None = None,
+    ) -> Max:
         """The largest element along some axes."""
         return Max(build(scope, Max.OP_NAME, [input, reduction_indices], {"keep_dims": keep_dims}, name))
 
@@ -1214,7 +1566,10 @@ class Min(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, reduction_indices: OperandLike, *, keep_dims: bool = False, name: str | None = None) -> Min:
+    def create(
+        scope: Scope, input: OperandLike, reduction_indices: OperandLike, *, keep_dims: bool = False,
+        name: str | None = None,
+    ) -> Min:
         """The smallest element along some axes."""
         return Min(build(scope, Min.OP_NAME, [input, reduction_indices], {"keep_dims": keep_dims}, name))
 
@@ -1225,7 +1580,9 @@ class MirrorPad(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, paddings: OperandLike, mode: str, *, name: str | None = None) -> MirrorPad:
+    def create(
+        scope: Scope, input: OperandLike, paddings: OperandLike, mode: str, *, name: str | None = None,
+    ) -> MirrorPad:
         """Surround with reflections, which repeat the edge in SYMMETRIC mode."""
         return MirrorPad(build(scope, MirrorPad.OP_NAME, [input, paddings], {"mode": mode}, name))
 
@@ -1236,7 +1593,9 @@ class MirrorPadGrad(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, paddings: OperandLike, mode: str, *, name: str | None = None) -> MirrorPadGrad:
+    def create(
+        scope: Scope, input: OperandLike, paddings: OperandLike, mode: str, *, name: str | None = None,
+    ) -> MirrorPadGrad:
         """Fold the borders back onto the elements that they reflect."""
         return MirrorPadGrad(build(scope, MirrorPadGrad.OP_NAME, [input, paddings], {"mode": mode}, name))
 
@@ -1247,9 +1606,14 @@ class MlirPassthroughOp(Op):
     outputs = output_list("outputs")
 
     @staticmethod
-    def create(scope: Scope, inputs: Iterable[OperandLike], mlir_module: str, Toutputs: Sequence[DType], *, name: str | None = None) -> MlirPassthroughOp:
+    def create(
+        scope: Scope, inputs: Iterable[OperandLike], mlir_module: str, Toutputs: Sequence[DType], *,
+        name: str | None = None,
+    ) -> MlirPassthroughOp:
         """The MlirPassthroughOp op."""
-        return MlirPassthroughOp(build(scope, MlirPassthroughOp.OP_NAME, [inputs], {"mlir_module": mlir_module, "Toutputs": Toutputs}, name))
+        return MlirPassthroughOp(build(
+            scope, MlirPassthroughOp.OP_NAME, [inputs], {"mlir_module": mlir_module, "Toutputs": Toutputs}, name,
+        ))
 
 
 @operator
@@ -1258,9 +1622,18 @@ class MutableDenseHashTable(OperandOp):
     table_handle = output("table_handle")
 
     @staticmethod
-    def create(scope: Scope, empty_key: OperandLike, deleted_key: OperandLike, value_dtype: DType, *, container: str = "", shared_name: str = "", use_node_name_sharing: bool = False, value_shape: _Shape = (), initial_num_buckets: int = 131072, max_load_factor: float = 0.8, name: str | None = None) -> MutableDenseHashTable:
-        """The MutableDenseHashTableV2 op."""
-        return MutableDenseHashTable(build(scope, MutableDenseHashTable.OP_NAME, [empty_key, deleted_key], {"container": container, "shared_name": shared_name, "use_node_name_sharing": use_node_name_sharing, "value_dtype": value_dtype, "value_shape": value_shape, "initial_num_buckets": initial_num_buckets, "max_load_factor": max_load_factor}, name))
+    def create(
+        scope: Scope, empty_key: OperandLike, deleted_key: OperandLike, value_dtype: DType, *, container: str = "",
+        shared_name: str = "", use_node_name_sharing: bool = False, value_shape: _Shape = (),
+        initial_num_buckets: int = 131072, max_load_factor: float = 0.8, name: str | None = None,
+    ) -> MutableDenseHashTable:
+        """A table whose keys may be vectors. Its inputs are keys that it reserves, for empty and vacated buckets."""
+        return MutableDenseHashTable(build(
+            scope, MutableDenseHashTable.OP_NAME, [empty_key, deleted_key], {"container": container,
+            "shared_name": shared_name, "use_node_name_sharing": use_node_name_sharing, "value_dtype": value_dtype,
+            "value_shape": value_shape, "initial_num_buckets": initial_num_buckets, "max_load_factor": max_load_factor},
+            name,
+        ))
 
 
 @operator
@@ -1269,9 +1642,15 @@ class MutableHashTable(OperandOp):
     table_handle = output("table_handle")
 
     @staticmethod
-    def create(scope: Scope, key_dtype: DType, value_dtype: DType, *, container: str = "", shared_name: str = "", use_node_name_sharing: bool = False, name: str | None = None) -> MutableHashTable:
-        """The MutableHashTableV2 op."""
-        return MutableHashTable(build(scope, MutableHashTable.OP_NAME, [], {"container": container, "shared_name": shared_name, "use_node_name_sharing": use_node_name_sharing, "key_dtype": key_dtype, "value_dtype": value_dtype}, name))
+    def create(
+        scope: Scope, key_dtype: DType, value_dtype: DType, *, container: str = "", shared_name: str = "",
+        use_node_name_sharing: bool = False, name: str | None = None,
+    ) -> MutableHashTable:
+        """A table of scalars or vectors that starts empty and can change."""
+        return MutableHashTable(build(
+            scope, MutableHashTable.OP_NAME, [], {"container": container, "shared_name": shared_name,
+            "use_node_name_sharing": use_node_name_sharing, "key_dtype": key_dtype, "value_dtype": value_dtype}, name,
+        ))
 
 
 @operator
@@ -1280,9 +1659,16 @@ class MutableHashTableOfTensors(OperandOp):
     table_handle = output("table_handle")
 
     @staticmethod
-    def create(scope: Scope, key_dtype: DType, value_dtype: DType, *, container: str = "", shared_name: str = "", use_node_name_sharing: bool = False, value_shape: _Shape = (), name: str | None = None) -> MutableHashTableOfTensors:
-        """The MutableHashTableOfTensorsV2 op."""
-        return MutableHashTableOfTensors(build(scope, MutableHashTableOfTensors.OP_NAME, [], {"container": container, "shared_name": shared_name, "use_node_name_sharing": use_node_name_sharing, "key_dtype": key_dtype, "value_dtype": value_dtype, "value_shape": value_shape}, name))
+    def create(
+        scope: Scope, key_dtype: DType, value_dtype: DType, *, container: str = "", shared_name: str = "",
+        use_node_name_sharing: bool = False, value_shape: _Shape = (), name: str | None = None,
+    ) -> MutableHashTableOfTensors:
+        """A table of scalars or vectors that starts empty and can change."""
+        return MutableHashTableOfTensors(build(
+            scope, MutableHashTableOfTensors.OP_NAME, [], {"container": container, "shared_name": shared_name,
+            "use_node_name_sharing": use_node_name_sharing, "key_dtype": key_dtype, "value_dtype": value_dtype,
+            "value_shape": value_shape}, name,
+        ))
 
 
 @operator
@@ -1292,7 +1678,7 @@ class Mutex(OperandOp):
 
     @staticmethod
     def create(scope: Scope, *, container: str = "", shared_name: str = "", name: str | None = None) -> Mutex:
-        """The MutexV2 op."""
+        """The session's mutex of this node's name."""
         return Mutex(build(scope, Mutex.OP_NAME, [], {"container": container, "shared_name": shared_name}, name))
 
 
@@ -1303,7 +1689,7 @@ class MutexLock(OperandOp):
 
     @staticmethod
     def create(scope: Scope, mutex: OperandLike, *, name: str | None = None) -> MutexLock:
-        """The MutexLock op."""
+        """Wait for the mutex, and give the token that releases it."""
         return MutexLock(build(scope, MutexLock.OP_NAME, [mutex], {}, name))
 
 
@@ -1313,9 +1699,15 @@ class NcclAllReduce(OperandOp):
     data = output("data")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, reduction: str, num_devices: int, shared_name: str, *, name: str | None = None) -> NcclAllReduce:
+    def create(
+        scope: Scope, input: OperandLike, reduction: str, num_devices: int, shared_name: str, *,
+        name: str | None = None,
+    ) -> NcclAllReduce:
         """The NcclAllReduce op."""
-        return NcclAllReduce(build(scope, NcclAllReduce.OP_NAME, [input], {"reduction": reduction, "num_devices": num_devices, "shared_name": shared_name}, name))
+        return NcclAllReduce(build(
+            scope, NcclAllReduce.OP_NAME, [input], {"reduction": reduction, "num_devices": num_devices,
+            "shared_name": shared_name}, name,
+        ))
 
 
 @operator
@@ -1367,7 +1759,10 @@ class OneHot(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, indices: OperandLike, depth: OperandLike, on_value: OperandLike, off_value: OperandLike, *, axis: int = -1, name: str | None = None) -> OneHot:
+    def create(
+        scope: Scope, indices: OperandLike, depth: OperandLike, on_value: OperandLike, off_value: OperandLike, *,
+        axis: int = -1, name: str | None = None,
+    ) -> OneHot:
         """Along a new axis, `on_value` at each index and `off_value` elsewhere."""
         return OneHot(build(scope, OneHot.OP_NAME, [indices, depth, on_value, off_value], {"axis": axis}, name))
 
@@ -1388,9 +1783,15 @@ class OrderedMapClear(Op):
     OP_NAME = "OrderedMapClear"
 
     @staticmethod
-    def create(scope: Scope, dtypes: Sequence[DType], *, capacity: int = 0, memory_limit: int = 0, container: str = "", shared_name: str = "", name: str | None = None) -> OrderedMapClear:
+    def create(
+        scope: Scope, dtypes: Sequence[DType], *, capacity: int = 0, memory_limit: int = 0, container: str = "",
+        shared_name: str = "", name: str | None = None,
+    ) -> OrderedMapClear:
         """The OrderedMapClear op."""
-        return OrderedMapClear(build(scope, OrderedMapClear.OP_NAME, [], {"capacity": capacity, "memory_limit": memory_limit, "dtypes": dtypes, "container": container, "shared_name": shared_name}, name))
+        return OrderedMapClear(build(
+            scope, OrderedMapClear.OP_NAME, [], {"capacity": capacity, "memory_limit": memory_limit, "dtypes": dtypes,
+            "container": container, "shared_name": shared_name}, name,
+        ))
 
 
 @operator
@@ -1399,9 +1800,15 @@ class OrderedMapIncompleteSize(OperandOp):
     size = output("size")
 
     @staticmethod
-    def create(scope: Scope, dtypes: Sequence[DType], *, capacity: int = 0, memory_limit: int = 0, container: str = "", shared_name: str = "", name: str | None = None) -> OrderedMapIncompleteSize:
+    def create(
+        scope: Scope, dtypes: Sequence[DType], *, capacity: int = 0, memory_limit: int = 0, container: str = "",
+        shared_name: str = "", name: str | None = None,
+    ) -> OrderedMapIncompleteSize:
         """The OrderedMapIncompleteSize op."""
-        return OrderedMapIncompleteSize(build(scope, OrderedMapIncompleteSize.OP_NAME, [], {"capacity": capacity, "memory_limit": memory_limit, "dtypes": dtypes, "container": container, "shared_name": shared_name}, name))
+        return OrderedMapIncompleteSize(build(
+            scope, OrderedMapIncompleteSize.OP_NAME, [], {"capacity": capacity, "memory_limit": memory_limit,
+            "dtypes": dtypes, "container": container, "shared_name": shared_name}, name,
+        ))
 
 
 @operator
@@ -1410,9 +1817,15 @@ class OrderedMapPeek(Op):
     values = output_list("values")
 
     @staticmethod
-    def create(scope: Scope, key: OperandLike, indices: OperandLike, dtypes: Sequence[DType], *, capacity: int = 0, memory_limit: int = 0, container: str = "", shared_name: str = "", name: str | None = None) -> OrderedMapPeek:
+    def create(
+        scope: Scope, key: OperandLike, indices: OperandLike, dtypes: Sequence[DType], *, capacity: int = 0,
+        memory_limit: int = 0, container: str = "", shared_name: str = "", name: str | None = None,
+    ) -> OrderedMapPeek:
         """The OrderedMapPeek op."""
-        return OrderedMapPeek(build(scope, OrderedMapPeek.OP_NAME, [key, indices], {"capacity": capacity, "memory_limit": memory_limit, "dtypes": dtypes, "container": container, "shared_name": shared_name}, name))
+        return OrderedMapPeek(build(
+            scope, OrderedMapPeek.OP_NAME, [key, indices], {"capacity": capacity, "memory_limit": memory_limit,
+            "dtypes": dtypes, "container": container, "shared_name": shared_name}, name,
+        ))
 
 
 @operator
@@ -1421,9 +1834,15 @@ class OrderedMapSize(OperandOp):
     size = output("size")
 
     @staticmethod
-    def create(scope: Scope, dtypes: Sequence[DType], *, capacity: int = 0, memory_limit: int = 0, container: str = "", shared_name: str = "", name: str | None = None) -> OrderedMapSize:
+    def create(
+        scope: Scope, dtypes: Sequence[DType], *, capacity: int = 0, memory_limit: int = 0, container: str = "",
+        shared_name: str = "", name: str | None = None,
+    ) -> OrderedMapSize:
         """The OrderedMapSize op."""
-        return OrderedMapSize(build(scope, OrderedMapSize.OP_NAME, [], {"capacity": capacity, "memory_limit": memory_limit, "dtypes": dtypes, "container": container, "shared_name": shared_name}, name))
+        return OrderedMapSize(build(
+            scope, OrderedMapSize.OP_NAME, [], {"capacity": capacity, "memory_limit": memory_limit, "dtypes": dtypes,
+            "container": container, "shared_name": shared_name}, name,
+        ))
 
 
 @operator
@@ -1431,9 +1850,15 @@ class OrderedMapStage(Op):
     OP_NAME = "OrderedMapStage"
 
     @staticmethod
-    def create(scope: Scope, key: OperandLike, indices: OperandLike, values: Iterable[OperandLike], dtypes: Sequence[DType], *, capacity: int = 0, memory_limit: int = 0, container: str = "", shared_name: str = "", name: str | None = None) -> OrderedMapStage:
+    def create(
+        scope: Scope, key: OperandLike, indices: OperandLike, values: Iterable[OperandLike], dtypes: Sequence[DType], *,
+        capacity: int = 0, memory_limit: int = 0, container: str = "", shared_name: str = "", name: str | None = None,
+    ) -> OrderedMapStage:
         """The OrderedMapStage op."""
-        return OrderedMapStage(build(scope, OrderedMapStage.OP_NAME, [key, indices, values], {"capacity": capacity, "memory_limit": memory_limit, "dtypes": dtypes, "container": container, "shared_name": shared_name}, name))
+        return OrderedMapStage(build(
+            scope, OrderedMapStage.OP_NAME, [key, indices, values], {"capacity": capacity, "memory_limit": memory_limit,
+            "dtypes": dtypes, "container": container, "shared_name": shared_name}, name,
+        ))
 
 
 @operator
@@ -1442,9 +1867,15 @@ class OrderedMapUnstage(Op):
     values = output_list("values")
 
     @staticmethod
-    def create(scope: Scope, key: OperandLike, indices: OperandLike, dtypes: Sequence[DType], *, capacity: int = 0, memory_limit: int = 0, container: str = "", shared_name: str = "", name: str | None = None) -> OrderedMapUnstage:
+    def create(
+        scope: Scope, key: OperandLike, indices: OperandLike, dtypes: Sequence[DType], *, capacity: int = 0,
+        memory_limit: int = 0, container: str = "", shared_name: str = "", name: str | None = None,
+    ) -> OrderedMapUnstage:
         """The OrderedMapUnstage op."""
-        return OrderedMapUnstage(build(scope, OrderedMapUnstage.OP_NAME, [key, indices], {"capacity": capacity, "memory_limit": memory_limit, "dtypes": dtypes, "container": container, "shared_name": shared_name}, name))
+        return OrderedMapUnstage(build(
+            scope, OrderedMapUnstage.OP_NAME, [key, indices], {"capacity": capacity, "memory_limit": memory_limit,
+            "dtypes": dtypes, "container": container, "shared_name": shared_name}, name,
+        ))
 
 
 @operator
@@ -1454,9 +1885,15 @@ class OrderedMapUnstageNoKey(Op):
     values = output_list("values")
 
     @staticmethod
-    def create(scope: Scope, indices: OperandLike, dtypes: Sequence[DType], *, capacity: int = 0, memory_limit: int = 0, container: str = "", shared_name: str = "", name: str | None = None) -> OrderedMapUnstageNoKey:
+    def create(
+        scope: Scope, indices: OperandLike, dtypes: Sequence[DType], *, capacity: int = 0, memory_limit: int = 0,
+        container: str = "", shared_name: str = "", name: str | None = None,
+    ) -> OrderedMapUnstageNoKey:
         """The OrderedMapUnstageNoKey op."""
-        return OrderedMapUnstageNoKey(build(scope, OrderedMapUnstageNoKey.OP_NAME, [indices], {"capacity": capacity, "memory_limit": memory_limit, "dtypes": dtypes, "container": container, "shared_name": shared_name}, name))
+        return OrderedMapUnstageNoKey(build(
+            scope, OrderedMapUnstageNoKey.OP_NAME, [indices], {"capacity": capacity, "memory_limit": memory_limit,
+            "dtypes": dtypes, "container": container, "shared_name": shared_name}, name,
+        ))
 
 
 @operator
@@ -1476,7 +1913,10 @@ class Pad(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, paddings: OperandLike, constant_values: OperandLike, *, name: str | None = None) -> Pad:
+    def create(
+        scope: Scope, input: OperandLike, paddings: OperandLike, constant_values: OperandLike, *,
+        name: str | None = None,
+    ) -> Pad:
         """Surround with zeros, or with a given value."""
         return Pad(build(scope, Pad.OP_NAME, [input, paddings, constant_values], {}, name))
 
@@ -1487,7 +1927,9 @@ class ParallelConcat(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, values: Iterable[OperandLike], shape: _Shape, *, name: str | None = None) -> ParallelConcat:
+    def create(
+        scope: Scope, values: Iterable[OperandLike], shape: _Shape, *, name: str | None = None,
+    ) -> ParallelConcat:
         """Join tensors of one row each."""
         return ParallelConcat(build(scope, ParallelConcat.OP_NAME, [values], {"shape": shape}, name))
 
@@ -1498,7 +1940,9 @@ class ParallelDynamicStitch(OperandOp):
     merged = output("merged")
 
     @staticmethod
-    def create(scope: Scope, indices: Iterable[OperandLike], data: Iterable[OperandLike], *, name: str | None = None) -> ParallelDynamicStitch:
+    def create(
+        scope: Scope, indices: Iterable[OperandLike], data: Iterable[OperandLike], *, name: str | None = None,
+    ) -> ParallelDynamicStitch:
         """Put each slice of the data in the row that its index names. The last one for a row wins."""
         return ParallelDynamicStitch(build(scope, ParallelDynamicStitch.OP_NAME, [indices, data], {}, name))
 
@@ -1509,9 +1953,15 @@ class PartitionedCall(Op):
     output = output_list("output")
 
     @staticmethod
-    def create(scope: Scope, args: Iterable[OperandLike], Tout: Sequence[DType], f: FunctionRef | str, *, config: str = "", config_proto: str = "", executor_type: str = "", name: str | None = None) -> PartitionedCall:
+    def create(
+        scope: Scope, args: Iterable[OperandLike], Tout: Sequence[DType], f: FunctionRef | str, *, config: str = "",
+        config_proto: str = "", executor_type: str = "", name: str | None = None,
+    ) -> PartitionedCall:
         """The results of the function `f`."""
-        return PartitionedCall(build(scope, PartitionedCall.OP_NAME, [args], {"Tout": Tout, "f": f, "config": config, "config_proto": config_proto, "executor_type": executor_type}, name))
+        return PartitionedCall(build(
+            scope, PartitionedCall.OP_NAME, [args], {"Tout": Tout, "f": f, "config": config,
+            "config_proto": config_proto, "executor_type": executor_type}, name,
+        ))
 
 
 @operator
@@ -1541,8 +1991,10 @@ class Print(Op):
     OP_NAME = "PrintV2"
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, *, output_stream: str = "stderr", end: str = "\n", name: str | None = None) -> Print:
-        """The PrintV2 op."""
+    def create(
+        scope: Scope, input: OperandLike, *, output_stream: str = "stderr", end: str = "\n", name: str | None = None,
+    ) -> Print:
+        """Write a string to standard output, to a `file://` path, or to standard error, where the logs go too."""
         return Print(build(scope, Print.OP_NAME, [input], {"output_stream": output_stream, "end": end}, name))
 
 
@@ -1552,7 +2004,10 @@ class Prod(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, reduction_indices: OperandLike, *, keep_dims: bool = False, name: str | None = None) -> Prod:
+    def create(
+        scope: Scope, input: OperandLike, reduction_indices: OperandLike, *, keep_dims: bool = False,
+        name: str | None = None,
+    ) -> Prod:
         """The product along some axes."""
         return Prod(build(scope, Prod.OP_NAME, [input, reduction_indices], {"keep_dims": keep_dims}, name))
 
@@ -1565,7 +2020,10 @@ class QuantizedReshape(Op):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, tensor: OperandLike, shape: OperandLike, input_min: OperandLike, input_max: OperandLike, *, name: str | None = None) -> QuantizedReshape:
+    def create(
+        scope: Scope, tensor: OperandLike, shape: OperandLike, input_min: OperandLike, input_max: OperandLike, *,
+        name: str | None = None,
+    ) -> QuantizedReshape:
         """The QuantizedReshape op."""
         return QuantizedReshape(build(scope, QuantizedReshape.OP_NAME, [tensor, shape, input_min, input_max], {}, name))
 
@@ -1576,9 +2034,14 @@ class RandomIndexShuffle(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, index: OperandLike, seed: OperandLike, max_index: OperandLike, *, rounds: int = 4, name: str | None = None) -> RandomIndexShuffle:
+    def create(
+        scope: Scope, index: OperandLike, seed: OperandLike, max_index: OperandLike, *, rounds: int = 4,
+        name: str | None = None,
+    ) -> RandomIndexShuffle:
         """The RandomIndexShuffle op."""
-        return RandomIndexShuffle(build(scope, RandomIndexShuffle.OP_NAME, [index, seed, max_index], {"rounds": rounds}, name))
+        return RandomIndexShuffle(build(
+            scope, RandomIndexShuffle.OP_NAME, [index, seed, max_index], {"rounds": rounds}, name,
+        ))
 
 
 @operator
@@ -1587,7 +2050,9 @@ class Range(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, start: OperandLike, limit: OperandLike, delta: OperandLike, *, name: str | None = None) -> Range:
+    def create(
+        scope: Scope, start: OperandLike, limit: OperandLike, delta: OperandLike, *, name: str | None = None,
+    ) -> Range:
         """The numbers from `start` in steps of `delta`, up to but without `limit`."""
         return Range(build(scope, Range.OP_NAME, [start, limit, delta], {}, name))
 
@@ -1620,9 +2085,16 @@ class Recv(OperandOp):
     tensor = output("tensor")
 
     @staticmethod
-    def create(scope: Scope, tensor_type: DType, tensor_name: str, send_device: str, send_device_incarnation: int, recv_device: str, *, client_terminated: bool = False, name: str | None = None) -> Recv:
+    def create(
+        scope: Scope, tensor_type: DType, tensor_name: str, send_device: str, send_device_incarnation: int,
+        recv_device: str, *, client_terminated: bool = False, name: str | None = None,
+    ) -> Recv:
         """The Recv op."""
-        return Recv(build(scope, Recv.OP_NAME, [], {"tensor_type": tensor_type, "tensor_name": tensor_name, "send_device": send_device, "send_device_incarnation": send_device_incarnation, "recv_device": recv_device, "client_terminated": client_terminated}, name))
+        return Recv(build(
+            scope, Recv.OP_NAME, [], {"tensor_type": tensor_type, "tensor_name": tensor_name,
+            "send_device": send_device, "send_device_incarnation": send_device_incarnation, "recv_device": recv_device,
+            "client_terminated": client_terminated}, name,
+        ))
 
 
 @operator
@@ -1631,9 +2103,15 @@ class RefEnter(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, data: OperandLike, frame_name: str, *, is_constant: bool = False, parallel_iterations: int = 10, name: str | None = None) -> RefEnter:
+    def create(
+        scope: Scope, data: OperandLike, frame_name: str, *, is_constant: bool = False, parallel_iterations: int = 10,
+        name: str | None = None,
+    ) -> RefEnter:
         """Pass `data` into a frame: to its first iteration or, with `is_constant`, to every one. A ref stays a ref."""
-        return RefEnter(build(scope, RefEnter.OP_NAME, [data], {"frame_name": frame_name, "is_constant": is_constant, "parallel_iterations": parallel_iterations}, name))
+        return RefEnter(build(
+            scope, RefEnter.OP_NAME, [data], {"frame_name": frame_name, "is_constant": is_constant,
+            "parallel_iterations": parallel_iterations}, name,
+        ))
 
 
 @operator
@@ -1687,7 +2165,9 @@ class RefSelect(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, index: OperandLike, inputs: Iterable[OperandLike], *, name: str | None = None) -> RefSelect:
+    def create(
+        scope: Scope, index: OperandLike, inputs: Iterable[OperandLike], *, name: str | None = None,
+    ) -> RefSelect:
         """The ref that `index` picks."""
         return RefSelect(build(scope, RefSelect.OP_NAME, [index, inputs], {}, name))
 
@@ -1732,7 +2212,10 @@ class RemoteCall(Op):
     output = output_list("output")
 
     @staticmethod
-    def create(scope: Scope, target: OperandLike, args: Iterable[OperandLike], Tout: Sequence[DType], f: FunctionRef | str, *, name: str | None = None) -> RemoteCall:
+    def create(
+        scope: Scope, target: OperandLike, args: Iterable[OperandLike], Tout: Sequence[DType], f: FunctionRef | str, *,
+        name: str | None = None,
+    ) -> RemoteCall:
         """The RemoteCall op."""
         return RemoteCall(build(scope, RemoteCall.OP_NAME, [target, args], {"Tout": Tout, "f": f}, name))
 
@@ -1754,7 +2237,9 @@ class ResourceCountUpTo(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, resource: OperandLike, limit: int, T: DType, *, name: str | None = None) -> ResourceCountUpTo:
+    def create(
+        scope: Scope, resource: OperandLike, limit: int, T: DType, *, name: str | None = None,
+    ) -> ResourceCountUpTo:
         """The variable's value, after which it is one more. At `limit` it is out of range."""
         return ResourceCountUpTo(build(scope, ResourceCountUpTo.OP_NAME, [resource], {"limit": limit, "T": T}, name))
 
@@ -1765,9 +2250,15 @@ class ResourceGather(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, resource: OperandLike, indices: OperandLike, dtype: DType, *, batch_dims: int = 0, validate_indices: bool = True, name: str | None = None) -> ResourceGather:
-        """The ResourceGather op."""
-        return ResourceGather(build(scope, ResourceGather.OP_NAME, [resource, indices], {"batch_dims": batch_dims, "validate_indices": validate_indices, "dtype": dtype}, name))
+    def create(
+        scope: Scope, resource: OperandLike, indices: OperandLike, dtype: DType, *, batch_dims: int = 0,
+        validate_indices: bool = True, name: str | None = None,
+    ) -> ResourceGather:
+        """The rows at `indices`, after `batch_dims` axes that the variable and the indices share."""
+        return ResourceGather(build(
+            scope, ResourceGather.OP_NAME, [resource, indices], {"batch_dims": batch_dims,
+            "validate_indices": validate_indices, "dtype": dtype}, name,
+        ))
 
 
 @operator
@@ -1776,8 +2267,10 @@ class ResourceGatherNd(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, resource: OperandLike, indices: OperandLike, dtype: DType, *, name: str | None = None) -> ResourceGatherNd:
-        """The ResourceGatherNd op."""
+    def create(
+        scope: Scope, resource: OperandLike, indices: OperandLike, dtype: DType, *, name: str | None = None,
+    ) -> ResourceGatherNd:
+        """The slices that the last axis of `indices` addresses."""
         return ResourceGatherNd(build(scope, ResourceGatherNd.OP_NAME, [resource, indices], {"dtype": dtype}, name))
 
 
@@ -1786,7 +2279,9 @@ class ResourceScatterAdd(Op):
     OP_NAME = "ResourceScatterAdd"
 
     @staticmethod
-    def create(scope: Scope, resource: OperandLike, indices: OperandLike, updates: OperandLike, *, name: str | None = None) -> ResourceScatterAdd:
+    def create(
+        scope: Scope, resource: OperandLike, indices: OperandLike, updates: OperandLike, *, name: str | None = None,
+    ) -> ResourceScatterAdd:
         """Combine the rows at `indices` with `updates`, in order. A scalar update goes to every element."""
         return ResourceScatterAdd(build(scope, ResourceScatterAdd.OP_NAME, [resource, indices, updates], {}, name))
 
@@ -1796,7 +2291,9 @@ class ResourceScatterDiv(Op):
     OP_NAME = "ResourceScatterDiv"
 
     @staticmethod
-    def create(scope: Scope, resource: OperandLike, indices: OperandLike, updates: OperandLike, *, name: str | None = None) -> ResourceScatterDiv:
+    def create(
+        scope: Scope, resource: OperandLike, indices: OperandLike, updates: OperandLike, *, name: str | None = None,
+    ) -> ResourceScatterDiv:
         """Combine the rows at `indices` with `updates`, in order. A scalar update goes to every element."""
         return ResourceScatterDiv(build(scope, ResourceScatterDiv.OP_NAME, [resource, indices, updates], {}, name))
 
@@ -1806,7 +2303,9 @@ class ResourceScatterMax(Op):
     OP_NAME = "ResourceScatterMax"
 
     @staticmethod
-    def create(scope: Scope, resource: OperandLike, indices: OperandLike, updates: OperandLike, *, name: str | None = None) -> ResourceScatterMax:
+    def create(
+        scope: Scope, resource: OperandLike, indices: OperandLike, updates: OperandLike, *, name: str | None = None,
+    ) -> ResourceScatterMax:
         """Combine the rows at `indices` with `updates`, in order. A scalar update goes to every element."""
         return ResourceScatterMax(build(scope, ResourceScatterMax.OP_NAME, [resource, indices, updates], {}, name))
 
@@ -1816,7 +2315,9 @@ class ResourceScatterMin(Op):
     OP_NAME = "ResourceScatterMin"
 
     @staticmethod
-    def create(scope: Scope, resource: OperandLike, indices: OperandLike, updates: OperandLike, *, name: str | None = None) -> ResourceScatterMin:
+    def create(
+        scope: Scope, resource: OperandLike, indices: OperandLike, updates: OperandLike, *, name: str | None = None,
+    ) -> ResourceScatterMin:
         """Combine the rows at `indices` with `updates`, in order. A scalar update goes to every element."""
         return ResourceScatterMin(build(scope, ResourceScatterMin.OP_NAME, [resource, indices, updates], {}, name))
 
@@ -1826,7 +2327,9 @@ class ResourceScatterMul(Op):
     OP_NAME = "ResourceScatterMul"
 
     @staticmethod
-    def create(scope: Scope, resource: OperandLike, indices: OperandLike, updates: OperandLike, *, name: str | None = None) -> ResourceScatterMul:
+    def create(
+        scope: Scope, resource: OperandLike, indices: OperandLike, updates: OperandLike, *, name: str | None = None,
+    ) -> ResourceScatterMul:
         """Combine the rows at `indices` with `updates`, in order. A scalar update goes to every element."""
         return ResourceScatterMul(build(scope, ResourceScatterMul.OP_NAME, [resource, indices, updates], {}, name))
 
@@ -1836,9 +2339,15 @@ class ResourceScatterNdAdd(Op):
     OP_NAME = "ResourceScatterNdAdd"
 
     @staticmethod
-    def create(scope: Scope, ref: OperandLike, indices: OperandLike, updates: OperandLike, *, use_locking: bool = True, bad_indices_policy: str = "", name: str | None = None) -> ResourceScatterNdAdd:
-        """The ResourceScatterNdAdd op."""
-        return ResourceScatterNdAdd(build(scope, ResourceScatterNdAdd.OP_NAME, [ref, indices, updates], {"use_locking": use_locking, "bad_indices_policy": bad_indices_policy}, name))
+    def create(
+        scope: Scope, ref: OperandLike, indices: OperandLike, updates: OperandLike, *, use_locking: bool = True,
+        bad_indices_policy: str = "", name: str | None = None,
+    ) -> ResourceScatterNdAdd:
+        """Combine the slices that the last axis of `indices` addresses with `updates`, in order."""
+        return ResourceScatterNdAdd(build(
+            scope, ResourceScatterNdAdd.OP_NAME, [ref, indices, updates], {"use_locking": use_locking,
+            "bad_indices_policy": bad_indices_policy}, name,
+        ))
 
 
 @operator
@@ -1846,9 +2355,15 @@ class ResourceScatterNdMax(Op):
     OP_NAME = "ResourceScatterNdMax"
 
     @staticmethod
-    def create(scope: Scope, ref: OperandLike, indices: OperandLike, updates: OperandLike, *, use_locking: bool = True, bad_indices_policy: str = "", name: str | None = None) -> ResourceScatterNdMax:
-        """The ResourceScatterNdMax op."""
-        return ResourceScatterNdMax(build(scope, ResourceScatterNdMax.OP_NAME, [ref, indices, updates], {"use_locking": use_locking, "bad_indices_policy": bad_indices_policy}, name))
+    def create(
+        scope: Scope, ref: OperandLike, indices: OperandLike, updates: OperandLike, *, use_locking: bool = True,
+        bad_indices_policy: str = "", name: str | None = None,
+    ) -> ResourceScatterNdMax:
+        """Combine the slices that the last axis of `indices` addresses with `updates`, in order."""
+        return ResourceScatterNdMax(build(
+            scope, ResourceScatterNdMax.OP_NAME, [ref, indices, updates], {"use_locking": use_locking,
+            "bad_indices_policy": bad_indices_policy}, name,
+        ))
 
 
 @operator
@@ -1856,9 +2371,15 @@ class ResourceScatterNdMin(Op):
     OP_NAME = "ResourceScatterNdMin"
 
     @staticmethod
-    def create(scope: Scope, ref: OperandLike, indices: OperandLike, updates: OperandLike, *, use_locking: bool = True, bad_indices_policy: str = "", name: str | None = None) -> ResourceScatterNdMin:
-        """The ResourceScatterNdMin op."""
-        return ResourceScatterNdMin(build(scope, ResourceScatterNdMin.OP_NAME, [ref, indices, updates], {"use_locking": use_locking, "bad_indices_policy": bad_indices_policy}, name))
+    def create(
+        scope: Scope, ref: OperandLike, indices: OperandLike, updates: OperandLike, *, use_locking: bool = True,
+        bad_indices_policy: str = "", name: str | None = None,
+    ) -> ResourceScatterNdMin:
+        """Combine the slices that the last axis of `indices` addresses with `updates`, in order."""
+        return ResourceScatterNdMin(build(
+            scope, ResourceScatterNdMin.OP_NAME, [ref, indices, updates], {"use_locking": use_locking,
+            "bad_indices_policy": bad_indices_policy}, name,
+        ))
 
 
 @operator
@@ -1866,9 +2387,15 @@ class ResourceScatterNdSub(Op):
     OP_NAME = "ResourceScatterNdSub"
 
     @staticmethod
-    def create(scope: Scope, ref: OperandLike, indices: OperandLike, updates: OperandLike, *, use_locking: bool = True, bad_indices_policy: str = "", name: str | None = None) -> ResourceScatterNdSub:
-        """The ResourceScatterNdSub op."""
-        return ResourceScatterNdSub(build(scope, ResourceScatterNdSub.OP_NAME, [ref, indices, updates], {"use_locking": use_locking, "bad_indices_policy": bad_indices_policy}, name))
+    def create(
+        scope: Scope, ref: OperandLike, indices: OperandLike, updates: OperandLike, *, use_locking: bool = True,
+        bad_indices_policy: str = "", name: str | None = None,
+    ) -> ResourceScatterNdSub:
+        """Combine the slices that the last axis of `indices` addresses with `updates`, in order."""
+        return ResourceScatterNdSub(build(
+            scope, ResourceScatterNdSub.OP_NAME, [ref, indices, updates], {"use_locking": use_locking,
+            "bad_indices_policy": bad_indices_policy}, name,
+        ))
 
 
 @operator
@@ -1876,9 +2403,15 @@ class ResourceScatterNdUpdate(Op):
     OP_NAME = "ResourceScatterNdUpdate"
 
     @staticmethod
-    def create(scope: Scope, ref: OperandLike, indices: OperandLike, updates: OperandLike, *, use_locking: bool = True, bad_indices_policy: str = "", name: str | None = None) -> ResourceScatterNdUpdate:
-        """The ResourceScatterNdUpdate op."""
-        return ResourceScatterNdUpdate(build(scope, ResourceScatterNdUpdate.OP_NAME, [ref, indices, updates], {"use_locking": use_locking, "bad_indices_policy": bad_indices_policy}, name))
+    def create(
+        scope: Scope, ref: OperandLike, indices: OperandLike, updates: OperandLike, *, use_locking: bool = True,
+        bad_indices_policy: str = "", name: str | None = None,
+    ) -> ResourceScatterNdUpdate:
+        """Combine the slices that the last axis of `indices` addresses with `updates`, in order."""
+        return ResourceScatterNdUpdate(build(
+            scope, ResourceScatterNdUpdate.OP_NAME, [ref, indices, updates], {"use_locking": use_locking,
+            "bad_indices_policy": bad_indices_policy}, name,
+        ))
 
 
 @operator
@@ -1886,7 +2419,9 @@ class ResourceScatterSub(Op):
     OP_NAME = "ResourceScatterSub"
 
     @staticmethod
-    def create(scope: Scope, resource: OperandLike, indices: OperandLike, updates: OperandLike, *, name: str | None = None) -> ResourceScatterSub:
+    def create(
+        scope: Scope, resource: OperandLike, indices: OperandLike, updates: OperandLike, *, name: str | None = None,
+    ) -> ResourceScatterSub:
         """Combine the rows at `indices` with `updates`, in order. A scalar update goes to every element."""
         return ResourceScatterSub(build(scope, ResourceScatterSub.OP_NAME, [resource, indices, updates], {}, name))
 
@@ -1896,9 +2431,13 @@ class ResourceScatterUpdate(Op):
     OP_NAME = "ResourceScatterUpdate"
 
     @staticmethod
-    def create(scope: Scope, resource: OperandLike, indices: OperandLike, updates: OperandLike, *, name: str | None = None) -> ResourceScatterUpdate:
+    def create(
+        scope: Scope, resource: OperandLike, indices: OperandLike, updates: OperandLike, *, name: str | None = None,
+    ) -> ResourceScatterUpdate:
         """Combine the rows at `indices` with `updates`, in order. A scalar update goes to every element."""
-        return ResourceScatterUpdate(build(scope, ResourceScatterUpdate.OP_NAME, [resource, indices, updates], {}, name))
+        return ResourceScatterUpdate(build(
+            scope, ResourceScatterUpdate.OP_NAME, [resource, indices, updates], {}, name,
+        ))
 
 
 @operator
@@ -1906,9 +2445,17 @@ class ResourceStridedSliceAssign(Op):
     OP_NAME = "ResourceStridedSliceAssign"
 
     @staticmethod
-    def create(scope: Scope, ref: OperandLike, begin: OperandLike, end: OperandLike, strides: OperandLike, value: OperandLike, *, begin_mask: int = 0, end_mask: int = 0, ellipsis_mask: int = 0, new_axis_mask: int = 0, shrink_axis_mask: int = 0, name: str | None = None) -> ResourceStridedSliceAssign:
-        """The ResourceStridedSliceAssign op."""
-        return ResourceStridedSliceAssign(build(scope, ResourceStridedSliceAssign.OP_NAME, [ref, begin, end, strides, value], {"begin_mask": begin_mask, "end_mask": end_mask, "ellipsis_mask": ellipsis_mask, "new_axis_mask": new_axis_mask, "shrink_axis_mask": shrink_axis_mask}, name))
+    def create(
+        scope: Scope, ref: OperandLike, begin: OperandLike, end: OperandLike, strides: OperandLike, value: OperandLike,
+        *, begin_mask: int = 0, end_mask: int = 0, ellipsis_mask: int = 0, new_axis_mask: int = 0,
+        shrink_axis_mask: int = 0, name: str | None = None,
+    ) -> ResourceStridedSliceAssign:
+        """Replace a slice of the variable by `value`, which broadcasts."""
+        return ResourceStridedSliceAssign(build(
+            scope, ResourceStridedSliceAssign.OP_NAME, [ref, begin, end, strides, value], {"begin_mask": begin_mask,
+            "end_mask": end_mask, "ellipsis_mask": ellipsis_mask, "new_axis_mask": new_axis_mask,
+            "shrink_axis_mask": shrink_axis_mask}, name,
+        ))
 
 
 @operator
@@ -1928,9 +2475,14 @@ class ReverseSequence(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, seq_lengths: OperandLike, seq_dim: int, *, batch_dim: int = 0, name: str | None = None) -> ReverseSequence:
+    def create(
+        scope: Scope, input: OperandLike, seq_lengths: OperandLike, seq_dim: int, *, batch_dim: int = 0,
+        name: str | None = None,
+    ) -> ReverseSequence:
         """Reverse the first `seq_lengths[b]` steps of each sequence `b`."""
-        return ReverseSequence(build(scope, ReverseSequence.OP_NAME, [input, seq_lengths], {"seq_dim": seq_dim, "batch_dim": batch_dim}, name))
+        return ReverseSequence(build(
+            scope, ReverseSequence.OP_NAME, [input, seq_lengths], {"seq_dim": seq_dim, "batch_dim": batch_dim}, name,
+        ))
 
 
 @operator
@@ -1939,7 +2491,9 @@ class Roll(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, shift: OperandLike, axis: OperandLike, *, name: str | None = None) -> Roll:
+    def create(
+        scope: Scope, input: OperandLike, shift: OperandLike, axis: OperandLike, *, name: str | None = None,
+    ) -> Roll:
         """Shift elements along axes; those that leave one end come back at the other."""
         return Roll(build(scope, Roll.OP_NAME, [input, shift, axis], {}, name))
 
@@ -1950,7 +2504,10 @@ class ScatterAdd(OperandOp):
     output_ref = output("output_ref")
 
     @staticmethod
-    def create(scope: Scope, ref: OperandLike, indices: OperandLike, updates: OperandLike, *, use_locking: bool = False, name: str | None = None) -> ScatterAdd:
+    def create(
+        scope: Scope, ref: OperandLike, indices: OperandLike, updates: OperandLike, *, use_locking: bool = False,
+        name: str | None = None,
+    ) -> ScatterAdd:
         """Combine the rows at `indices` with `updates`, in order. A scalar update goes to every element."""
         return ScatterAdd(build(scope, ScatterAdd.OP_NAME, [ref, indices, updates], {"use_locking": use_locking}, name))
 
@@ -1961,7 +2518,10 @@ class ScatterDiv(OperandOp):
     output_ref = output("output_ref")
 
     @staticmethod
-    def create(scope: Scope, ref: OperandLike, indices: OperandLike, updates: OperandLike, *, use_locking: bool = False, name: str | None = None) -> ScatterDiv:
+    def create(
+        scope: Scope, ref: OperandLike, indices: OperandLike, updates: OperandLike, *, use_locking: bool = False,
+        name: str | None = None,
+    ) -> ScatterDiv:
         """Combine the rows at `indices` with `updates`, in order. A scalar update goes to every element."""
         return ScatterDiv(build(scope, ScatterDiv.OP_NAME, [ref, indices, updates], {"use_locking": use_locking}, name))
 
@@ -1972,7 +2532,10 @@ class ScatterMax(OperandOp):
     output_ref = output("output_ref")
 
     @staticmethod
-    def create(scope: Scope, ref: OperandLike, indices: OperandLike, updates: OperandLike, *, use_locking: bool = False, name: str | None = None) -> ScatterMax:
+    def create(
+        scope: Scope, ref: OperandLike, indices: OperandLike, updates: OperandLike, *, use_locking: bool = False,
+        name: str | None = None,
+    ) -> ScatterMax:
         """Combine the rows at `indices` with `updates`, in order. A scalar update goes to every element."""
         return ScatterMax(build(scope, ScatterMax.OP_NAME, [ref, indices, updates], {"use_locking": use_locking}, name))
 
@@ -1983,7 +2546,10 @@ class ScatterMin(OperandOp):
     output_ref = output("output_ref")
 
     @staticmethod
-    def create(scope: Scope, ref: OperandLike, indices: OperandLike, updates: OperandLike, *, use_locking: bool = False, name: str | None = None) -> ScatterMin:
+    def create(
+        scope: Scope, ref: OperandLike, indices: OperandLike, updates: OperandLike, *, use_locking: bool = False,
+        name: str | None = None,
+    ) -> ScatterMin:
         """Combine the rows at `indices` with `updates`, in order. A scalar update goes to every element."""
         return ScatterMin(build(scope, ScatterMin.OP_NAME, [ref, indices, updates], {"use_locking": use_locking}, name))
 
@@ -1994,7 +2560,10 @@ class ScatterMul(OperandOp):
     output_ref = output("output_ref")
 
     @staticmethod
-    def create(scope: Scope, ref: OperandLike, indices: OperandLike, updates: OperandLike, *, use_locking: bool = False, name: str | None = None) -> ScatterMul:
+    def create(
+        scope: Scope, ref: OperandLike, indices: OperandLike, updates: OperandLike, *, use_locking: bool = False,
+        name: str | None = None,
+    ) -> ScatterMul:
         """Combine the rows at `indices` with `updates`, in order. A scalar update goes to every element."""
         return ScatterMul(build(scope, ScatterMul.OP_NAME, [ref, indices, updates], {"use_locking": use_locking}, name))
 
@@ -2005,9 +2574,14 @@ class ScatterNd(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, indices: OperandLike, updates: OperandLike, shape: OperandLike, *, bad_indices_policy: str = "", name: str | None = None) -> ScatterNd:
+    def create(
+        scope: Scope, indices: OperandLike, updates: OperandLike, shape: OperandLike, *, bad_indices_policy: str = "",
+        name: str | None = None,
+    ) -> ScatterNd:
         """Zeros, with `updates` added at `indices`."""
-        return ScatterNd(build(scope, ScatterNd.OP_NAME, [indices, updates, shape], {"bad_indices_policy": bad_indices_policy}, name))
+        return ScatterNd(build(
+            scope, ScatterNd.OP_NAME, [indices, updates, shape], {"bad_indices_policy": bad_indices_policy}, name,
+        ))
 
 
 @operator
@@ -2016,9 +2590,15 @@ class ScatterNdAdd(OperandOp):
     output_ref = output("output_ref")
 
     @staticmethod
-    def create(scope: Scope, ref: OperandLike, indices: OperandLike, updates: OperandLike, *, use_locking: bool = False, bad_indices_policy: str = "", name: str | None = None) -> ScatterNdAdd:
-        """The ScatterNdAdd op."""
-        return ScatterNdAdd(build(scope, ScatterNdAdd.OP_NAME, [ref, indices, updates], {"use_locking": use_locking, "bad_indices_policy": bad_indices_policy}, name))
+    def create(
+        scope: Scope, ref: OperandLike, indices: OperandLike, updates: OperandLike, *, use_locking: bool = False,
+        bad_indices_policy: str = "", name: str | None = None,
+    ) -> ScatterNdAdd:
+        """Combine the slices that the last axis of `indices` addresses with `updates`, in order."""
+        return ScatterNdAdd(build(
+            scope, ScatterNdAdd.OP_NAME, [ref, indices, updates], {"use_locking": use_locking,
+            "bad_indices_policy": bad_indices_policy}, name,
+        ))
 
 
 @operator
@@ -2027,9 +2607,15 @@ class ScatterNdMax(OperandOp):
     output_ref = output("output_ref")
 
     @staticmethod
-    def create(scope: Scope, ref: OperandLike, indices: OperandLike, updates: OperandLike, *, use_locking: bool = False, bad_indices_policy: str = "", name: str | None = None) -> ScatterNdMax:
-        """The ScatterNdMax op."""
-        return ScatterNdMax(build(scope, ScatterNdMax.OP_NAME, [ref, indices, updates], {"use_locking": use_locking, "bad_indices_policy": bad_indices_policy}, name))
+    def create(
+        scope: Scope, ref: OperandLike, indices: OperandLike, updates: OperandLike, *, use_locking: bool = False,
+        bad_indices_policy: str = "", name: str | None = None,
+    ) -> ScatterNdMax:
+        """Combine the slices that the last axis of `indices` addresses with `updates`, in order."""
+        return ScatterNdMax(build(
+            scope, ScatterNdMax.OP_NAME, [ref, indices, updates], {"use_locking": use_locking,
+            "bad_indices_policy": bad_indices_policy}, name,
+        ))
 
 
 @operator
@@ -2038,9 +2624,15 @@ class ScatterNdMin(OperandOp):
     output_ref = output("output_ref")
 
     @staticmethod
-    def create(scope: Scope, ref: OperandLike, indices: OperandLike, updates: OperandLike, *, use_locking: bool = False, bad_indices_policy: str = "", name: str | None = None) -> ScatterNdMin:
-        """The ScatterNdMin op."""
-        return ScatterNdMin(build(scope, ScatterNdMin.OP_NAME, [ref, indices, updates], {"use_locking": use_locking, "bad_indices_policy": bad_indices_policy}, name))
+    def create(
+        scope: Scope, ref: OperandLike, indices: OperandLike, updates: OperandLike, *, use_locking: bool = False,
+        bad_indices_policy: str = "", name: str | None = None,
+    ) -> ScatterNdMin:
+        """Combine the slices that the last axis of `indices` addresses with `updates`, in order."""
+        return ScatterNdMin(build(
+            scope, ScatterNdMin.OP_NAME, [ref, indices, updates], {"use_locking": use_locking,
+            "bad_indices_policy": bad_indices_policy}, name,
+        ))
 
 
 @operator
@@ -2049,9 +2641,15 @@ class ScatterNdNonAliasingAdd(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, indices: OperandLike, updates: OperandLike, *, bad_indices_policy: str = "", name: str | None = None) -> ScatterNdNonAliasingAdd:
+    def create(
+        scope: Scope, input: OperandLike, indices: OperandLike, updates: OperandLike, *, bad_indices_policy: str = "",
+        name: str | None = None,
+    ) -> ScatterNdNonAliasingAdd:
         """The ScatterNdNonAliasingAdd op."""
-        return ScatterNdNonAliasingAdd(build(scope, ScatterNdNonAliasingAdd.OP_NAME, [input, indices, updates], {"bad_indices_policy": bad_indices_policy}, name))
+        return ScatterNdNonAliasingAdd(build(
+            scope, ScatterNdNonAliasingAdd.OP_NAME, [input, indices, updates],
+            {"bad_indices_policy": bad_indices_policy}, name,
+        ))
 
 
 @operator
@@ -2060,9 +2658,15 @@ class ScatterNdSub(OperandOp):
     output_ref = output("output_ref")
 
     @staticmethod
-    def create(scope: Scope, ref: OperandLike, indices: OperandLike, updates: OperandLike, *, use_locking: bool = False, bad_indices_policy: str = "", name: str | None = None) -> ScatterNdSub:
-        """The ScatterNdSub op."""
-        return ScatterNdSub(build(scope, ScatterNdSub.OP_NAME, [ref, indices, updates], {"use_locking": use_locking, "bad_indices_policy": bad_indices_policy}, name))
+    def create(
+        scope: Scope, ref: OperandLike, indices: OperandLike, updates: OperandLike, *, use_locking: bool = False,
+        bad_indices_policy: str = "", name: str | None = None,
+    ) -> ScatterNdSub:
+        """Combine the slices that the last axis of `indices` addresses with `updates`, in order."""
+        return ScatterNdSub(build(
+            scope, ScatterNdSub.OP_NAME, [ref, indices, updates], {"use_locking": use_locking,
+            "bad_indices_policy": bad_indices_policy}, name,
+        ))
 
 
 @operator
@@ -2071,9 +2675,15 @@ class ScatterNdUpdate(OperandOp):
     output_ref = output("output_ref")
 
     @staticmethod
-    def create(scope: Scope, ref: OperandLike, indices: OperandLike, updates: OperandLike, *, use_locking: bool = True, bad_indices_policy: str = "", name: str | None = None) -> ScatterNdUpdate:
-        """The ScatterNdUpdate op."""
-        return ScatterNdUpdate(build(scope, ScatterNdUpdate.OP_NAME, [ref, indices, updates], {"use_locking": use_locking, "bad_indices_policy": bad_indices_policy}, name))
+    def create(
+        scope: Scope, ref: OperandLike, indices: OperandLike, updates: OperandLike, *, use_locking: bool = True,
+        bad_indices_policy: str = "", name: str | None = None,
+    ) -> ScatterNdUpdate:
+        """Combine the slices that the last axis of `indices` addresses with `updates`, in order."""
+        return ScatterNdUpdate(build(
+            scope, ScatterNdUpdate.OP_NAME, [ref, indices, updates], {"use_locking": use_locking,
+            "bad_indices_policy": bad_indices_policy}, name,
+        ))
 
 
 @operator
@@ -2082,7 +2692,10 @@ class ScatterSub(OperandOp):
     output_ref = output("output_ref")
 
     @staticmethod
-    def create(scope: Scope, ref: OperandLike, indices: OperandLike, updates: OperandLike, *, use_locking: bool = False, name: str | None = None) -> ScatterSub:
+    def create(
+        scope: Scope, ref: OperandLike, indices: OperandLike, updates: OperandLike, *, use_locking: bool = False,
+        name: str | None = None,
+    ) -> ScatterSub:
         """Combine the rows at `indices` with `updates`, in order. A scalar update goes to every element."""
         return ScatterSub(build(scope, ScatterSub.OP_NAME, [ref, indices, updates], {"use_locking": use_locking}, name))
 
@@ -2093,9 +2706,14 @@ class ScatterUpdate(OperandOp):
     output_ref = output("output_ref")
 
     @staticmethod
-    def create(scope: Scope, ref: OperandLike, indices: OperandLike, updates: OperandLike, *, use_locking: bool = True, name: str | None = None) -> ScatterUpdate:
+    def create(
+        scope: Scope, ref: OperandLike, indices: OperandLike, updates: OperandLike, *, use_locking: bool = True,
+        name: str | None = None,
+    ) -> ScatterUpdate:
         """Combine the rows at `indices` with `updates`, in order. A scalar update goes to every element."""
-        return ScatterUpdate(build(scope, ScatterUpdate.OP_NAME, [ref, indices, updates], {"use_locking": use_locking}, name))
+        return ScatterUpdate(build(
+            scope, ScatterUpdate.OP_NAME, [ref, indices, updates], {"use_locking": use_locking}, name,
+        ))
 
 
 @operator
@@ -2104,7 +2722,9 @@ class Select(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, condition: OperandLike, t: OperandLike, e: OperandLike, *, name: str | None = None) -> Select:
+    def create(
+        scope: Scope, condition: OperandLike, t: OperandLike, e: OperandLike, *, name: str | None = None,
+    ) -> Select:
         """`t` where `condition` holds, otherwise `e`. All three broadcast."""
         return Select(build(scope, Select.OP_NAME, [condition, t, e], {}, name))
 
@@ -2114,9 +2734,16 @@ class Send(Op):
     OP_NAME = "Send"
 
     @staticmethod
-    def create(scope: Scope, tensor: OperandLike, tensor_name: str, send_device: str, send_device_incarnation: int, recv_device: str, *, client_terminated: bool = False, name: str | None = None) -> Send:
+    def create(
+        scope: Scope, tensor: OperandLike, tensor_name: str, send_device: str, send_device_incarnation: int,
+        recv_device: str, *, client_terminated: bool = False, name: str | None = None,
+    ) -> Send:
         """The Send op."""
-        return Send(build(scope, Send.OP_NAME, [tensor], {"tensor_name": tensor_name, "send_device": send_device, "send_device_incarnation": send_device_incarnation, "recv_device": recv_device, "client_terminated": client_terminated}, name))
+        return Send(build(
+            scope, Send.OP_NAME, [tensor], {"tensor_name": tensor_name, "send_device": send_device,
+            "send_device_incarnation": send_device_incarnation, "recv_device": recv_device,
+            "client_terminated": client_terminated}, name,
+        ))
 
 
 @operator
@@ -2126,7 +2753,9 @@ class SetDiff1d(Op):
     idx = output("idx")
 
     @staticmethod
-    def create(scope: Scope, x: OperandLike, y: OperandLike, *, out_idx: DType = _dtypes.int32, name: str | None = None) -> SetDiff1d:
+    def create(
+        scope: Scope, x: OperandLike, y: OperandLike, *, out_idx: DType = _dtypes.int32, name: str | None = None,
+    ) -> SetDiff1d:
         """The elements of `x` that are not in `y`, and their positions."""
         return SetDiff1d(build(scope, SetDiff1d.OP_NAME, [x, y], {"out_idx": out_idx}, name))
 
@@ -2137,9 +2766,14 @@ class SetSize(OperandOp):
     size = output("size")
 
     @staticmethod
-    def create(scope: Scope, set_indices: OperandLike, set_values: OperandLike, set_shape: OperandLike, *, validate_indices: bool = True, name: str | None = None) -> SetSize:
-        """The SetSize op."""
-        return SetSize(build(scope, SetSize.OP_NAME, [set_indices, set_values, set_shape], {"validate_indices": validate_indices}, name))
+    def create(
+        scope: Scope, set_indices: OperandLike, set_values: OperandLike, set_shape: OperandLike, *,
+        validate_indices: bool = True, name: str | None = None,
+    ) -> SetSize:
+        """The number of distinct values in each set."""
+        return SetSize(build(
+            scope, SetSize.OP_NAME, [set_indices, set_values, set_shape], {"validate_indices": validate_indices}, name,
+        ))
 
 
 @operator
@@ -2159,7 +2793,9 @@ class ShapeN(Op):
     output = output_list("output")
 
     @staticmethod
-    def create(scope: Scope, input: Iterable[OperandLike], *, out_type: DType = _dtypes.int32, name: str | None = None) -> ShapeN:
+    def create(
+        scope: Scope, input: Iterable[OperandLike], *, out_type: DType = _dtypes.int32, name: str | None = None,
+    ) -> ShapeN:
         """The dimensions of each input."""
         return ShapeN(build(scope, ShapeN.OP_NAME, [input], {"out_type": out_type}, name))
 
@@ -2187,9 +2823,15 @@ class Skipgram(Op):
     labels = output("labels")
 
     @staticmethod
-    def create(scope: Scope, filename: str, batch_size: int, *, window_size: int = 5, min_count: int = 5, subsample: float = 0.001, name: str | None = None) -> Skipgram:
+    def create(
+        scope: Scope, filename: str, batch_size: int, *, window_size: int = 5, min_count: int = 5,
+        subsample: float = 0.001, name: str | None = None,
+    ) -> Skipgram:
         """The Skipgram op."""
-        return Skipgram(build(scope, Skipgram.OP_NAME, [], {"filename": filename, "batch_size": batch_size, "window_size": window_size, "min_count": min_count, "subsample": subsample}, name))
+        return Skipgram(build(
+            scope, Skipgram.OP_NAME, [], {"filename": filename, "batch_size": batch_size, "window_size": window_size,
+            "min_count": min_count, "subsample": subsample}, name,
+        ))
 
 
 @operator
@@ -2198,7 +2840,9 @@ class Slice(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, begin: OperandLike, size: OperandLike, *, name: str | None = None) -> Slice:
+    def create(
+        scope: Scope, input: OperandLike, begin: OperandLike, size: OperandLike, *, name: str | None = None,
+    ) -> Slice:
         """A box of `size` from `begin`. A size of -1 reaches the end of its axis."""
         return Slice(build(scope, Slice.OP_NAME, [input, begin, size], {}, name))
 
@@ -2220,7 +2864,9 @@ class SpaceToBatchNd(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, block_shape: OperandLike, paddings: OperandLike, *, name: str | None = None) -> SpaceToBatchNd:
+    def create(
+        scope: Scope, input: OperandLike, block_shape: OperandLike, paddings: OperandLike, *, name: str | None = None,
+    ) -> SpaceToBatchNd:
         """Pad, then make a batch entry of each position within a block."""
         return SpaceToBatchNd(build(scope, SpaceToBatchNd.OP_NAME, [input, block_shape, paddings], {}, name))
 
@@ -2231,7 +2877,9 @@ class Split(Op):
     output = output_list("output")
 
     @staticmethod
-    def create(scope: Scope, split_dim: OperandLike, value: OperandLike, num_split: int, *, name: str | None = None) -> Split:
+    def create(
+        scope: Scope, split_dim: OperandLike, value: OperandLike, num_split: int, *, name: str | None = None,
+    ) -> Split:
         """Cut into equal pieces."""
         return Split(build(scope, Split.OP_NAME, [split_dim, value], {"num_split": num_split}, name))
 
@@ -2242,7 +2890,10 @@ class SplitV(Op):
     output = output_list("output")
 
     @staticmethod
-    def create(scope: Scope, value: OperandLike, size_splits: OperandLike, split_dim: OperandLike, num_split: int, *, name: str | None = None) -> SplitV:
+    def create(
+        scope: Scope, value: OperandLike, size_splits: OperandLike, split_dim: OperandLike, num_split: int, *,
+        name: str | None = None,
+    ) -> SplitV:
         """Cut into pieces of given sizes, of which one may be -1 for what is left."""
         return SplitV(build(scope, SplitV.OP_NAME, [value, size_splits, split_dim], {"num_split": num_split}, name))
 
@@ -2253,7 +2904,9 @@ class Squeeze(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, *, squeeze_dims: Sequence[int] = (), name: str | None = None) -> Squeeze:
+    def create(
+        scope: Scope, input: OperandLike, *, squeeze_dims: Sequence[int] = (), name: str | None = None,
+    ) -> Squeeze:
         """Remove the given axes, or else all those of size 1."""
         return Squeeze(build(scope, Squeeze.OP_NAME, [input], {"squeeze_dims": squeeze_dims}, name))
 
@@ -2274,9 +2927,13 @@ class StackCreate(OperandOp):
     handle = output("handle")
 
     @staticmethod
-    def create(scope: Scope, max_size: OperandLike, elem_type: DType, *, stack_name: str = "", name: str | None = None) -> StackCreate:
+    def create(
+        scope: Scope, max_size: OperandLike, elem_type: DType, *, stack_name: str = "", name: str | None = None,
+    ) -> StackCreate:
         """A new, empty stack."""
-        return StackCreate(build(scope, StackCreate.OP_NAME, [max_size], {"elem_type": elem_type, "stack_name": stack_name}, name))
+        return StackCreate(build(
+            scope, StackCreate.OP_NAME, [max_size], {"elem_type": elem_type, "stack_name": stack_name}, name,
+        ))
 
 
 @operator
@@ -2296,7 +2953,9 @@ class StackPush(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, handle: OperandLike, elem: OperandLike, *, swap_memory: bool = False, name: str | None = None) -> StackPush:
+    def create(
+        scope: Scope, handle: OperandLike, elem: OperandLike, *, swap_memory: bool = False, name: str | None = None,
+    ) -> StackPush:
         """Put `elem` on the stack, and pass it on."""
         return StackPush(build(scope, StackPush.OP_NAME, [handle, elem], {"swap_memory": swap_memory}, name))
 
@@ -2306,9 +2965,15 @@ class Stage(Op):
     OP_NAME = "Stage"
 
     @staticmethod
-    def create(scope: Scope, values: Iterable[OperandLike], *, capacity: int = 0, memory_limit: int = 0, container: str = "", shared_name: str = "", name: str | None = None) -> Stage:
+    def create(
+        scope: Scope, values: Iterable[OperandLike], *, capacity: int = 0, memory_limit: int = 0, container: str = "",
+        shared_name: str = "", name: str | None = None,
+    ) -> Stage:
         """The Stage op."""
-        return Stage(build(scope, Stage.OP_NAME, [values], {"capacity": capacity, "memory_limit": memory_limit, "container": container, "shared_name": shared_name}, name))
+        return Stage(build(
+            scope, Stage.OP_NAME, [values], {"capacity": capacity, "memory_limit": memory_limit, "container": container,
+            "shared_name": shared_name}, name,
+        ))
 
 
 @operator
@@ -2316,9 +2981,15 @@ class StageClear(Op):
     OP_NAME = "StageClear"
 
     @staticmethod
-    def create(scope: Scope, dtypes: Sequence[DType], *, capacity: int = 0, memory_limit: int = 0, container: str = "", shared_name: str = "", name: str | None = None) -> StageClear:
+    def create(
+        scope: Scope, dtypes: Sequence[DType], *, capacity: int = 0, memory_limit: int = 0, container: str = "",
+        shared_name: str = "", name: str | None = None,
+    ) -> StageClear:
         """The StageClear op."""
-        return StageClear(build(scope, StageClear.OP_NAME, [], {"capacity": capacity, "memory_limit": memory_limit, "dtypes": dtypes, "container": container, "shared_name": shared_name}, name))
+        return StageClear(build(
+            scope, StageClear.OP_NAME, [], {"capacity": capacity, "memory_limit": memory_limit, "dtypes": dtypes,
+            "container": container, "shared_name": shared_name}, name,
+        ))
 
 
 @operator
@@ -2327,9 +2998,15 @@ class StagePeek(Op):
     values = output_list("values")
 
     @staticmethod
-    def create(scope: Scope, index: OperandLike, dtypes: Sequence[DType], *, capacity: int = 0, memory_limit: int = 0, container: str = "", shared_name: str = "", name: str | None = None) -> StagePeek:
+    def create(
+        scope: Scope, index: OperandLike, dtypes: Sequence[DType], *, capacity: int = 0, memory_limit: int = 0,
+        container: str = "", shared_name: str = "", name: str | None = None,
+    ) -> StagePeek:
         """The StagePeek op."""
-        return StagePeek(build(scope, StagePeek.OP_NAME, [index], {"capacity": capacity, "memory_limit": memory_limit, "dtypes": dtypes, "container": container, "shared_name": shared_name}, name))
+        return StagePeek(build(
+            scope, StagePeek.OP_NAME, [index], {"capacity": capacity, "memory_limit": memory_limit, "dtypes": dtypes,
+            "container": container, "shared_name": shared_name}, name,
+        ))
 
 
 @operator
@@ -2338,9 +3015,15 @@ class StageSize(OperandOp):
     size = output("size")
 
     @staticmethod
-    def create(scope: Scope, dtypes: Sequence[DType], *, capacity: int = 0, memory_limit: int = 0, container: str = "", shared_name: str = "", name: str | None = None) -> StageSize:
+    def create(
+        scope: Scope, dtypes: Sequence[DType], *, capacity: int = 0, memory_limit: int = 0, container: str = "",
+        shared_name: str = "", name: str | None = None,
+    ) -> StageSize:
         """The StageSize op."""
-        return StageSize(build(scope, StageSize.OP_NAME, [], {"capacity": capacity, "memory_limit": memory_limit, "dtypes": dtypes, "container": container, "shared_name": shared_name}, name))
+        return StageSize(build(
+            scope, StageSize.OP_NAME, [], {"capacity": capacity, "memory_limit": memory_limit, "dtypes": dtypes,
+            "container": container, "shared_name": shared_name}, name,
+        ))
 
 
 @operator
@@ -2349,9 +3032,15 @@ class StatefulPartitionedCall(Op):
     output = output_list("output")
 
     @staticmethod
-    def create(scope: Scope, args: Iterable[OperandLike], Tout: Sequence[DType], f: FunctionRef | str, *, config: str = "", config_proto: str = "", executor_type: str = "", name: str | None = None) -> StatefulPartitionedCall:
+    def create(
+        scope: Scope, args: Iterable[OperandLike], Tout: Sequence[DType], f: FunctionRef | str, *, config: str = "",
+        config_proto: str = "", executor_type: str = "", name: str | None = None,
+    ) -> StatefulPartitionedCall:
         """The results of the function `f`."""
-        return StatefulPartitionedCall(build(scope, StatefulPartitionedCall.OP_NAME, [args], {"Tout": Tout, "f": f, "config": config, "config_proto": config_proto, "executor_type": executor_type}, name))
+        return StatefulPartitionedCall(build(
+            scope, StatefulPartitionedCall.OP_NAME, [args], {"Tout": Tout, "f": f, "config": config,
+            "config_proto": config_proto, "executor_type": executor_type}, name,
+        ))
 
 
 @operator
@@ -2360,9 +3049,15 @@ class StatelessCase(Op):
     output = output_list("output")
 
     @staticmethod
-    def create(scope: Scope, branch_index: OperandLike, input: Iterable[OperandLike], Tout: Sequence[DType], branches: Sequence[FunctionRef | str], *, output_shapes: Sequence[_Shape] = (), name: str | None = None) -> StatelessCase:
+    def create(
+        scope: Scope, branch_index: OperandLike, input: Iterable[OperandLike], Tout: Sequence[DType],
+        branches: Sequence[FunctionRef | str], *, output_shapes: Sequence[_Shape] = (), name: str | None = None,
+    ) -> StatelessCase:
         """The results of the function that `branch_index` picks; out of range, of the last."""
-        return StatelessCase(build(scope, StatelessCase.OP_NAME, [branch_index, input], {"Tout": Tout, "branches": branches, "output_shapes": output_shapes}, name))
+        return StatelessCase(build(
+            scope, StatelessCase.OP_NAME, [branch_index, input], {"Tout": Tout, "branches": branches,
+            "output_shapes": output_shapes}, name,
+        ))
 
 
 @operator
@@ -2371,9 +3066,16 @@ class StatelessIf(Op):
     output = output_list("output")
 
     @staticmethod
-    def create(scope: Scope, cond: OperandLike, input: Iterable[OperandLike], Tout: Sequence[DType], then_branch: FunctionRef | str, else_branch: FunctionRef | str, *, output_shapes: Sequence[_Shape] = (), name: str | None = None) -> StatelessIf:
+    def create(
+        scope: Scope, cond: OperandLike, input: Iterable[OperandLike], Tout: Sequence[DType],
+        then_branch: FunctionRef | str, else_branch: FunctionRef | str, *, output_shapes: Sequence[_Shape] = (),
+        name: str | None = None,
+    ) -> StatelessIf:
         """The results of one of two functions of `input`."""
-        return StatelessIf(build(scope, StatelessIf.OP_NAME, [cond, input], {"Tout": Tout, "then_branch": then_branch, "else_branch": else_branch, "output_shapes": output_shapes}, name))
+        return StatelessIf(build(
+            scope, StatelessIf.OP_NAME, [cond, input], {"Tout": Tout, "then_branch": then_branch,
+            "else_branch": else_branch, "output_shapes": output_shapes}, name,
+        ))
 
 
 @operator
@@ -2382,9 +3084,15 @@ class StatelessWhile(Op):
     output = output_list("output")
 
     @staticmethod
-    def create(scope: Scope, input: Iterable[OperandLike], cond: FunctionRef | str, body: FunctionRef | str, *, output_shapes: Sequence[_Shape] = (), parallel_iterations: int = 10, name: str | None = None) -> StatelessWhile:
+    def create(
+        scope: Scope, input: Iterable[OperandLike], cond: FunctionRef | str, body: FunctionRef | str, *,
+        output_shapes: Sequence[_Shape] = (), parallel_iterations: int = 10, name: str | None = None,
+    ) -> StatelessWhile:
         """Apply `body` to the values for as long as `cond` of them holds."""
-        return StatelessWhile(build(scope, StatelessWhile.OP_NAME, [input], {"cond": cond, "body": body, "output_shapes": output_shapes, "parallel_iterations": parallel_iterations}, name))
+        return StatelessWhile(build(
+            scope, StatelessWhile.OP_NAME, [input], {"cond": cond, "body": body, "output_shapes": output_shapes,
+            "parallel_iterations": parallel_iterations}, name,
+        ))
 
 
 @operator
@@ -2393,9 +3101,14 @@ class StochasticCastToInt(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, key: OperandLike, counter: OperandLike, alg: OperandLike, Tout: DType, *, name: str | None = None) -> StochasticCastToInt:
+    def create(
+        scope: Scope, input: OperandLike, key: OperandLike, counter: OperandLike, alg: OperandLike, Tout: DType, *,
+        name: str | None = None,
+    ) -> StochasticCastToInt:
         """The StochasticCastToInt op."""
-        return StochasticCastToInt(build(scope, StochasticCastToInt.OP_NAME, [input, key, counter, alg], {"Tout": Tout}, name))
+        return StochasticCastToInt(build(
+            scope, StochasticCastToInt.OP_NAME, [input, key, counter, alg], {"Tout": Tout}, name,
+        ))
 
 
 @operator
@@ -2415,9 +3128,16 @@ class StridedSlice(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, begin: OperandLike, end: OperandLike, strides: OperandLike, *, begin_mask: int = 0, end_mask: int = 0, ellipsis_mask: int = 0, new_axis_mask: int = 0, shrink_axis_mask: int = 0, name: str | None = None) -> StridedSlice:
+    def create(
+        scope: Scope, input: OperandLike, begin: OperandLike, end: OperandLike, strides: OperandLike, *,
+        begin_mask: int = 0, end_mask: int = 0, ellipsis_mask: int = 0, new_axis_mask: int = 0,
+        shrink_axis_mask: int = 0, name: str | None = None,
+    ) -> StridedSlice:
         """Python's basic indexing."""
-        return StridedSlice(build(scope, StridedSlice.OP_NAME, [input, begin, end, strides], {"begin_mask": begin_mask, "end_mask": end_mask, "ellipsis_mask": ellipsis_mask, "new_axis_mask": new_axis_mask, "shrink_axis_mask": shrink_axis_mask}, name))
+        return StridedSlice(build(
+            scope, StridedSlice.OP_NAME, [input, begin, end, strides], {"begin_mask": begin_mask, "end_mask": end_mask,
+            "ellipsis_mask": ellipsis_mask, "new_axis_mask": new_axis_mask, "shrink_axis_mask": shrink_axis_mask}, name,
+        ))
 
 
 @operator
@@ -2426,9 +3146,17 @@ class StridedSliceAssign(OperandOp):
     output_ref = output("output_ref")
 
     @staticmethod
-    def create(scope: Scope, ref: OperandLike, begin: OperandLike, end: OperandLike, strides: OperandLike, value: OperandLike, *, begin_mask: int = 0, end_mask: int = 0, ellipsis_mask: int = 0, new_axis_mask: int = 0, shrink_axis_mask: int = 0, name: str | None = None) -> StridedSliceAssign:
-        """The StridedSliceAssign op."""
-        return StridedSliceAssign(build(scope, StridedSliceAssign.OP_NAME, [ref, begin, end, strides, value], {"begin_mask": begin_mask, "end_mask": end_mask, "ellipsis_mask": ellipsis_mask, "new_axis_mask": new_axis_mask, "shrink_axis_mask": shrink_axis_mask}, name))
+    def create(
+        scope: Scope, ref: OperandLike, begin: OperandLike, end: OperandLike, strides: OperandLike, value: OperandLike,
+        *, begin_mask: int = 0, end_mask: int = 0, ellipsis_mask: int = 0, new_axis_mask: int = 0,
+        shrink_axis_mask: int = 0, name: str | None = None,
+    ) -> StridedSliceAssign:
+        """Replace a slice of the variable by `value`, which broadcasts."""
+        return StridedSliceAssign(build(
+            scope, StridedSliceAssign.OP_NAME, [ref, begin, end, strides, value], {"begin_mask": begin_mask,
+            "end_mask": end_mask, "ellipsis_mask": ellipsis_mask, "new_axis_mask": new_axis_mask,
+            "shrink_axis_mask": shrink_axis_mask}, name,
+        ))
 
 
 @operator
@@ -2437,9 +3165,17 @@ class StridedSliceGrad(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, shape: OperandLike, begin: OperandLike, end: OperandLike, strides: OperandLike, dy: OperandLike, *, begin_mask: int = 0, end_mask: int = 0, ellipsis_mask: int = 0, new_axis_mask: int = 0, shrink_axis_mask: int = 0, name: str | None = None) -> StridedSliceGrad:
+    def create(
+        scope: Scope, shape: OperandLike, begin: OperandLike, end: OperandLike, strides: OperandLike, dy: OperandLike,
+        *, begin_mask: int = 0, end_mask: int = 0, ellipsis_mask: int = 0, new_axis_mask: int = 0,
+        shrink_axis_mask: int = 0, name: str | None = None,
+    ) -> StridedSliceGrad:
         """Zeros of `shape`, with `dy` where the slice was taken."""
-        return StridedSliceGrad(build(scope, StridedSliceGrad.OP_NAME, [shape, begin, end, strides, dy], {"begin_mask": begin_mask, "end_mask": end_mask, "ellipsis_mask": ellipsis_mask, "new_axis_mask": new_axis_mask, "shrink_axis_mask": shrink_axis_mask}, name))
+        return StridedSliceGrad(build(
+            scope, StridedSliceGrad.OP_NAME, [shape, begin, end, strides, dy], {"begin_mask": begin_mask,
+            "end_mask": end_mask, "ellipsis_mask": ellipsis_mask, "new_axis_mask": new_axis_mask,
+            "shrink_axis_mask": shrink_axis_mask}, name,
+        ))
 
 
 @operator
@@ -2448,7 +3184,10 @@ class Sum(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, reduction_indices: OperandLike, *, keep_dims: bool = False, name: str | None = None) -> Sum:
+    def create(
+        scope: Scope, input: OperandLike, reduction_indices: OperandLike, *, keep_dims: bool = False,
+        name: str | None = None,
+    ) -> Sum:
         """The sum along some axes."""
         return Sum(build(scope, Sum.OP_NAME, [input, reduction_indices], {"keep_dims": keep_dims}, name))
 
@@ -2483,9 +3222,15 @@ class TPUCompile(Op):
     may_modify_variables = output_list("may_modify_variables")
 
     @staticmethod
-    def create(scope: Scope, dynamic_shapes: Iterable[OperandLike], guaranteed_constants: Iterable[OperandLike], num_computations: int, function: FunctionRef | str, metadata: str, *, name: str | None = None) -> TPUCompile:
+    def create(
+        scope: Scope, dynamic_shapes: Iterable[OperandLike], guaranteed_constants: Iterable[OperandLike],
+        num_computations: int, function: FunctionRef | str, metadata: str, *, name: str | None = None,
+    ) -> TPUCompile:
         """The TPUCompile op."""
-        return TPUCompile(build(scope, TPUCompile.OP_NAME, [dynamic_shapes, guaranteed_constants], {"num_computations": num_computations, "function": function, "metadata": metadata}, name))
+        return TPUCompile(build(
+            scope, TPUCompile.OP_NAME, [dynamic_shapes, guaranteed_constants], {"num_computations": num_computations,
+            "function": function, "metadata": metadata}, name,
+        ))
 
 
 @operator
@@ -2495,7 +3240,9 @@ class TPUCompileSucceededAssert(Op):
     @staticmethod
     def create(scope: Scope, compilation_status: OperandLike, *, name: str | None = None) -> TPUCompileSucceededAssert:
         """The TPUCompileSucceededAssert op."""
-        return TPUCompileSucceededAssert(build(scope, TPUCompileSucceededAssert.OP_NAME, [compilation_status], {}, name))
+        return TPUCompileSucceededAssert(build(
+            scope, TPUCompileSucceededAssert.OP_NAME, [compilation_status], {}, name,
+        ))
 
 
 @operator
@@ -2504,7 +3251,10 @@ class TPUExecute(Op):
     results = output_list("results")
 
     @staticmethod
-    def create(scope: Scope, args: Iterable[OperandLike], key: OperandLike, Tresults: Sequence[DType], *, name: str | None = None) -> TPUExecute:
+    def create(
+        scope: Scope, args: Iterable[OperandLike], key: OperandLike, Tresults: Sequence[DType], *,
+        name: str | None = None,
+    ) -> TPUExecute:
         """The TPUExecute op."""
         return TPUExecute(build(scope, TPUExecute.OP_NAME, [args, key], {"Tresults": Tresults}, name))
 
@@ -2515,9 +3265,16 @@ class TPUExecuteAndUpdateVariables(Op):
     results = output_list("results")
 
     @staticmethod
-    def create(scope: Scope, args: Iterable[OperandLike], key: OperandLike, Tresults: Sequence[DType], device_var_reads_indices: Sequence[int], device_var_updates_indices: Sequence[int], *, name: str | None = None) -> TPUExecuteAndUpdateVariables:
+    def create(
+        scope: Scope, args: Iterable[OperandLike], key: OperandLike, Tresults: Sequence[DType],
+        device_var_reads_indices: Sequence[int], device_var_updates_indices: Sequence[int], *, name: str | None = None,
+    ) -> TPUExecuteAndUpdateVariables:
         """The TPUExecuteAndUpdateVariables op."""
-        return TPUExecuteAndUpdateVariables(build(scope, TPUExecuteAndUpdateVariables.OP_NAME, [args, key], {"Tresults": Tresults, "device_var_reads_indices": device_var_reads_indices, "device_var_updates_indices": device_var_updates_indices}, name))
+        return TPUExecuteAndUpdateVariables(build(
+            scope, TPUExecuteAndUpdateVariables.OP_NAME, [args, key], {"Tresults": Tresults,
+            "device_var_reads_indices": device_var_reads_indices,
+            "device_var_updates_indices": device_var_updates_indices}, name,
+        ))
 
 
 @operator
@@ -2526,9 +3283,13 @@ class TemporaryVariable(OperandOp):
     ref = output("ref")
 
     @staticmethod
-    def create(scope: Scope, shape: _Shape, dtype: DType, *, var_name: str = "", name: str | None = None) -> TemporaryVariable:
+    def create(
+        scope: Scope, shape: _Shape, dtype: DType, *, var_name: str = "", name: str | None = None,
+    ) -> TemporaryVariable:
         """A variable that lasts until the run destroys it."""
-        return TemporaryVariable(build(scope, TemporaryVariable.OP_NAME, [], {"shape": shape, "dtype": dtype, "var_name": var_name}, name))
+        return TemporaryVariable(build(
+            scope, TemporaryVariable.OP_NAME, [], {"shape": shape, "dtype": dtype, "var_name": var_name}, name,
+        ))
 
 
 @operator
@@ -2538,9 +3299,17 @@ class TensorArray(Op):
     flow = output("flow")
 
     @staticmethod
-    def create(scope: Scope, size: OperandLike, dtype: DType, *, element_shape: _Shape = None, dynamic_size: bool = False, clear_after_read: bool = True, identical_element_shapes: bool = False, tensor_array_name: str = "", name: str | None = None) -> TensorArray:
+    def create(
+        scope: Scope, size: OperandLike, dtype: DType, *, element_shape: _Shape = None, dynamic_size: bool = False,
+        clear_after_read: bool = True, identical_element_shapes: bool = False, tensor_array_name: str = "",
+        name: str | None = None,
+    ) -> TensorArray:
         """A new array of unset slots."""
-        return TensorArray(build(scope, TensorArray.OP_NAME, [size], {"dtype": dtype, "element_shape": element_shape, "dynamic_size": dynamic_size, "clear_after_read": clear_after_read, "identical_element_shapes": identical_element_shapes, "tensor_array_name": tensor_array_name}, name))
+        return TensorArray(build(
+            scope, TensorArray.OP_NAME, [size], {"dtype": dtype, "element_shape": element_shape,
+            "dynamic_size": dynamic_size, "clear_after_read": clear_after_read,
+            "identical_element_shapes": identical_element_shapes, "tensor_array_name": tensor_array_name}, name,
+        ))
 
 
 @operator
@@ -2560,9 +3329,15 @@ class TensorArrayConcat(Op):
     lengths = output("lengths")
 
     @staticmethod
-    def create(scope: Scope, handle: OperandLike, flow_in: OperandLike, dtype: DType, *, element_shape_except0: _Shape = None, name: str | None = None) -> TensorArrayConcat:
+    def create(
+        scope: Scope, handle: OperandLike, flow_in: OperandLike, dtype: DType, *, element_shape_except0: _Shape = None,
+        name: str | None = None,
+    ) -> TensorArrayConcat:
         """The items joined along their first axis, and the length of each."""
-        return TensorArrayConcat(build(scope, TensorArrayConcat.OP_NAME, [handle, flow_in], {"dtype": dtype, "element_shape_except0": element_shape_except0}, name))
+        return TensorArrayConcat(build(
+            scope, TensorArrayConcat.OP_NAME, [handle, flow_in], {"dtype": dtype,
+            "element_shape_except0": element_shape_except0}, name,
+        ))
 
 
 @operator
@@ -2571,9 +3346,15 @@ class TensorArrayGather(OperandOp):
     value = output("value")
 
     @staticmethod
-    def create(scope: Scope, handle: OperandLike, indices: OperandLike, flow_in: OperandLike, dtype: DType, *, element_shape: _Shape = None, name: str | None = None) -> TensorArrayGather:
+    def create(
+        scope: Scope, handle: OperandLike, indices: OperandLike, flow_in: OperandLike, dtype: DType, *,
+        element_shape: _Shape = None, name: str | None = None,
+    ) -> TensorArrayGather:
         """The items at `indices` as the rows of one tensor."""
-        return TensorArrayGather(build(scope, TensorArrayGather.OP_NAME, [handle, indices, flow_in], {"dtype": dtype, "element_shape": element_shape}, name))
+        return TensorArrayGather(build(
+            scope, TensorArrayGather.OP_NAME, [handle, indices, flow_in], {"dtype": dtype,
+            "element_shape": element_shape}, name,
+        ))
 
 
 @operator
@@ -2583,7 +3364,9 @@ class TensorArrayGrad(Op):
     flow_out = output("flow_out")
 
     @staticmethod
-    def create(scope: Scope, handle: OperandLike, flow_in: OperandLike, source: str, *, name: str | None = None) -> TensorArrayGrad:
+    def create(
+        scope: Scope, handle: OperandLike, flow_in: OperandLike, source: str, *, name: str | None = None,
+    ) -> TensorArrayGrad:
         """The array's gradient array for `source`, made on first use."""
         return TensorArrayGrad(build(scope, TensorArrayGrad.OP_NAME, [handle, flow_in], {"source": source}, name))
 
@@ -2595,9 +3378,14 @@ class TensorArrayGradWithShape(Op):
     flow_out = output("flow_out")
 
     @staticmethod
-    def create(scope: Scope, handle: OperandLike, flow_in: OperandLike, shape_to_prepend: OperandLike, source: str, *, name: str | None = None) -> TensorArrayGradWithShape:
+    def create(
+        scope: Scope, handle: OperandLike, flow_in: OperandLike, shape_to_prepend: OperandLike, source: str, *,
+        name: str | None = None,
+    ) -> TensorArrayGradWithShape:
         """The array's gradient array for `source`, made on first use."""
-        return TensorArrayGradWithShape(build(scope, TensorArrayGradWithShape.OP_NAME, [handle, flow_in, shape_to_prepend], {"source": source}, name))
+        return TensorArrayGradWithShape(build(
+            scope, TensorArrayGradWithShape.OP_NAME, [handle, flow_in, shape_to_prepend], {"source": source}, name,
+        ))
 
 
 @operator
@@ -2606,9 +3394,14 @@ class TensorArrayPack(OperandOp):
     value = output("value")
 
     @staticmethod
-    def create(scope: Scope, handle: OperandLike, flow_in: OperandLike, dtype: DType, *, element_shape: _Shape = None, name: str | None = None) -> TensorArrayPack:
+    def create(
+        scope: Scope, handle: OperandLike, flow_in: OperandLike, dtype: DType, *, element_shape: _Shape = None,
+        name: str | None = None,
+    ) -> TensorArrayPack:
         """All the items as the rows of one tensor."""
-        return TensorArrayPack(build(scope, TensorArrayPack.OP_NAME, [handle, flow_in], {"dtype": dtype, "element_shape": element_shape}, name))
+        return TensorArrayPack(build(
+            scope, TensorArrayPack.OP_NAME, [handle, flow_in], {"dtype": dtype, "element_shape": element_shape}, name,
+        ))
 
 
 @operator
@@ -2617,7 +3410,10 @@ class TensorArrayRead(OperandOp):
     value = output("value")
 
     @staticmethod
-    def create(scope: Scope, handle: OperandLike, index: OperandLike, flow_in: OperandLike, dtype: DType, *, name: str | None = None) -> TensorArrayRead:
+    def create(
+        scope: Scope, handle: OperandLike, index: OperandLike, flow_in: OperandLike, dtype: DType, *,
+        name: str | None = None,
+    ) -> TensorArrayRead:
         """The item of one slot."""
         return TensorArrayRead(build(scope, TensorArrayRead.OP_NAME, [handle, index, flow_in], {"dtype": dtype}, name))
 
@@ -2628,7 +3424,10 @@ class TensorArrayScatter(OperandOp):
     flow_out = output("flow_out")
 
     @staticmethod
-    def create(scope: Scope, handle: OperandLike, indices: OperandLike, value: OperandLike, flow_in: OperandLike, *, name: str | None = None) -> TensorArrayScatter:
+    def create(
+        scope: Scope, handle: OperandLike, indices: OperandLike, value: OperandLike, flow_in: OperandLike, *,
+        name: str | None = None,
+    ) -> TensorArrayScatter:
         """Set the slots at `indices` to the rows of `value`."""
         return TensorArrayScatter(build(scope, TensorArrayScatter.OP_NAME, [handle, indices, value, flow_in], {}, name))
 
@@ -2650,7 +3449,10 @@ class TensorArraySplit(OperandOp):
     flow_out = output("flow_out")
 
     @staticmethod
-    def create(scope: Scope, handle: OperandLike, value: OperandLike, lengths: OperandLike, flow_in: OperandLike, *, name: str | None = None) -> TensorArraySplit:
+    def create(
+        scope: Scope, handle: OperandLike, value: OperandLike, lengths: OperandLike, flow_in: OperandLike, *,
+        name: str | None = None,
+    ) -> TensorArraySplit:
         """Set the slots to consecutive pieces of `value` that have `lengths` rows."""
         return TensorArraySplit(build(scope, TensorArraySplit.OP_NAME, [handle, value, lengths, flow_in], {}, name))
 
@@ -2661,7 +3463,9 @@ class TensorArrayUnpack(OperandOp):
     flow_out = output("flow_out")
 
     @staticmethod
-    def create(scope: Scope, handle: OperandLike, value: OperandLike, flow_in: OperandLike, *, name: str | None = None) -> TensorArrayUnpack:
+    def create(
+        scope: Scope, handle: OperandLike, value: OperandLike, flow_in: OperandLike, *, name: str | None = None,
+    ) -> TensorArrayUnpack:
         """Set the first slots to the rows of `value`."""
         return TensorArrayUnpack(build(scope, TensorArrayUnpack.OP_NAME, [handle, value, flow_in], {}, name))
 
@@ -2672,7 +3476,10 @@ class TensorArrayWrite(OperandOp):
     flow_out = output("flow_out")
 
     @staticmethod
-    def create(scope: Scope, handle: OperandLike, index: OperandLike, value: OperandLike, flow_in: OperandLike, *, name: str | None = None) -> TensorArrayWrite:
+    def create(
+        scope: Scope, handle: OperandLike, index: OperandLike, value: OperandLike, flow_in: OperandLike, *,
+        name: str | None = None,
+    ) -> TensorArrayWrite:
         """Set one slot."""
         return TensorArrayWrite(build(scope, TensorArrayWrite.OP_NAME, [handle, index, value, flow_in], {}, name))
 
@@ -2684,9 +3491,15 @@ class TensorListConcat(Op):
     lengths = output("lengths")
 
     @staticmethod
-    def create(scope: Scope, input_handle: OperandLike, element_shape: OperandLike, leading_dims: OperandLike, element_dtype: DType, *, name: str | None = None) -> TensorListConcat:
+    def create(
+        scope: Scope, input_handle: OperandLike, element_shape: OperandLike, leading_dims: OperandLike,
+        element_dtype: DType, *, name: str | None = None,
+    ) -> TensorListConcat:
         """The items joined along their first axis, and the length of each. `leading_dims` has those of unset slots."""
-        return TensorListConcat(build(scope, TensorListConcat.OP_NAME, [input_handle, element_shape, leading_dims], {"element_dtype": element_dtype}, name))
+        return TensorListConcat(build(
+            scope, TensorListConcat.OP_NAME, [input_handle, element_shape, leading_dims],
+            {"element_dtype": element_dtype}, name,
+        ))
 
 
 @operator
@@ -2695,9 +3508,13 @@ class TensorListConcatLists(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input_a: OperandLike, input_b: OperandLike, element_dtype: DType, *, name: str | None = None) -> TensorListConcatLists:
+    def create(
+        scope: Scope, input_a: OperandLike, input_b: OperandLike, element_dtype: DType, *, name: str | None = None,
+    ) -> TensorListConcatLists:
         """Each list of `input_a` followed by the items of its match in `input_b`."""
-        return TensorListConcatLists(build(scope, TensorListConcatLists.OP_NAME, [input_a, input_b], {"element_dtype": element_dtype}, name))
+        return TensorListConcatLists(build(
+            scope, TensorListConcatLists.OP_NAME, [input_a, input_b], {"element_dtype": element_dtype}, name,
+        ))
 
 
 @operator
@@ -2706,9 +3523,13 @@ class TensorListElementShape(OperandOp):
     element_shape = output("element_shape")
 
     @staticmethod
-    def create(scope: Scope, input_handle: OperandLike, shape_type: DType, *, name: str | None = None) -> TensorListElementShape:
+    def create(
+        scope: Scope, input_handle: OperandLike, shape_type: DType, *, name: str | None = None,
+    ) -> TensorListElementShape:
         """The shape that the items were declared to have, with -1 for what is unknown."""
-        return TensorListElementShape(build(scope, TensorListElementShape.OP_NAME, [input_handle], {"shape_type": shape_type}, name))
+        return TensorListElementShape(build(
+            scope, TensorListElementShape.OP_NAME, [input_handle], {"shape_type": shape_type}, name,
+        ))
 
 
 @operator
@@ -2717,7 +3538,9 @@ class TensorListFromTensor(OperandOp):
     output_handle = output("output_handle")
 
     @staticmethod
-    def create(scope: Scope, tensor: OperandLike, element_shape: OperandLike, *, name: str | None = None) -> TensorListFromTensor:
+    def create(
+        scope: Scope, tensor: OperandLike, element_shape: OperandLike, *, name: str | None = None,
+    ) -> TensorListFromTensor:
         """The list of a tensor's rows."""
         return TensorListFromTensor(build(scope, TensorListFromTensor.OP_NAME, [tensor, element_shape], {}, name))
 
@@ -2728,9 +3551,15 @@ class TensorListGather(OperandOp):
     values = output("values")
 
     @staticmethod
-    def create(scope: Scope, input_handle: OperandLike, indices: OperandLike, element_shape: OperandLike, element_dtype: DType, *, name: str | None = None) -> TensorListGather:
+    def create(
+        scope: Scope, input_handle: OperandLike, indices: OperandLike, element_shape: OperandLike, element_dtype: DType,
+        *, name: str | None = None,
+    ) -> TensorListGather:
         """The items at `indices` as the rows of one tensor."""
-        return TensorListGather(build(scope, TensorListGather.OP_NAME, [input_handle, indices, element_shape], {"element_dtype": element_dtype}, name))
+        return TensorListGather(build(
+            scope, TensorListGather.OP_NAME, [input_handle, indices, element_shape], {"element_dtype": element_dtype},
+            name,
+        ))
 
 
 @operator
@@ -2739,9 +3568,15 @@ class TensorListGetItem(OperandOp):
     item = output("item")
 
     @staticmethod
-    def create(scope: Scope, input_handle: OperandLike, index: OperandLike, element_shape: OperandLike, element_dtype: DType, *, name: str | None = None) -> TensorListGetItem:
+    def create(
+        scope: Scope, input_handle: OperandLike, index: OperandLike, element_shape: OperandLike, element_dtype: DType,
+        *, name: str | None = None,
+    ) -> TensorListGetItem:
         """The item of one slot, or zeros if it is unset."""
-        return TensorListGetItem(build(scope, TensorListGetItem.OP_NAME, [input_handle, index, element_shape], {"element_dtype": element_dtype}, name))
+        return TensorListGetItem(build(
+            scope, TensorListGetItem.OP_NAME, [input_handle, index, element_shape], {"element_dtype": element_dtype},
+            name,
+        ))
 
 
 @operator
@@ -2762,9 +3597,14 @@ class TensorListPopBack(Op):
     tensor = output("tensor")
 
     @staticmethod
-    def create(scope: Scope, input_handle: OperandLike, element_shape: OperandLike, element_dtype: DType, *, name: str | None = None) -> TensorListPopBack:
+    def create(
+        scope: Scope, input_handle: OperandLike, element_shape: OperandLike, element_dtype: DType, *,
+        name: str | None = None,
+    ) -> TensorListPopBack:
         """The list without its last item, and that item."""
-        return TensorListPopBack(build(scope, TensorListPopBack.OP_NAME, [input_handle, element_shape], {"element_dtype": element_dtype}, name))
+        return TensorListPopBack(build(
+            scope, TensorListPopBack.OP_NAME, [input_handle, element_shape], {"element_dtype": element_dtype}, name,
+        ))
 
 
 @operator
@@ -2773,7 +3613,9 @@ class TensorListPushBack(OperandOp):
     output_handle = output("output_handle")
 
     @staticmethod
-    def create(scope: Scope, input_handle: OperandLike, tensor: OperandLike, *, name: str | None = None) -> TensorListPushBack:
+    def create(
+        scope: Scope, input_handle: OperandLike, tensor: OperandLike, *, name: str | None = None,
+    ) -> TensorListPushBack:
         """The list with one more item at its end."""
         return TensorListPushBack(build(scope, TensorListPushBack.OP_NAME, [input_handle, tensor], {}, name))
 
@@ -2784,7 +3626,9 @@ class TensorListPushBackBatch(OperandOp):
     output_handles = output("output_handles")
 
     @staticmethod
-    def create(scope: Scope, input_handles: OperandLike, tensor: OperandLike, *, name: str | None = None) -> TensorListPushBackBatch:
+    def create(
+        scope: Scope, input_handles: OperandLike, tensor: OperandLike, *, name: str | None = None,
+    ) -> TensorListPushBackBatch:
         """Each list of a vector with its row of `tensor` pushed."""
         return TensorListPushBackBatch(build(scope, TensorListPushBackBatch.OP_NAME, [input_handles, tensor], {}, name))
 
@@ -2795,9 +3639,14 @@ class TensorListReserve(OperandOp):
     handle = output("handle")
 
     @staticmethod
-    def create(scope: Scope, element_shape: OperandLike, num_elements: OperandLike, element_dtype: DType, *, name: str | None = None) -> TensorListReserve:
+    def create(
+        scope: Scope, element_shape: OperandLike, num_elements: OperandLike, element_dtype: DType, *,
+        name: str | None = None,
+    ) -> TensorListReserve:
         """A list of unset slots."""
-        return TensorListReserve(build(scope, TensorListReserve.OP_NAME, [element_shape, num_elements], {"element_dtype": element_dtype}, name))
+        return TensorListReserve(build(
+            scope, TensorListReserve.OP_NAME, [element_shape, num_elements], {"element_dtype": element_dtype}, name,
+        ))
 
 
 @operator
@@ -2806,7 +3655,9 @@ class TensorListResize(OperandOp):
     output_handle = output("output_handle")
 
     @staticmethod
-    def create(scope: Scope, input_handle: OperandLike, size: OperandLike, *, name: str | None = None) -> TensorListResize:
+    def create(
+        scope: Scope, input_handle: OperandLike, size: OperandLike, *, name: str | None = None,
+    ) -> TensorListResize:
         """The list cut short, or with unset slots added."""
         return TensorListResize(build(scope, TensorListResize.OP_NAME, [input_handle, size], {}, name))
 
@@ -2817,9 +3668,14 @@ class TensorListScatter(OperandOp):
     output_handle = output("output_handle")
 
     @staticmethod
-    def create(scope: Scope, tensor: OperandLike, indices: OperandLike, element_shape: OperandLike, num_elements: OperandLike, *, name: str | None = None) -> TensorListScatter:
+    def create(
+        scope: Scope, tensor: OperandLike, indices: OperandLike, element_shape: OperandLike, num_elements: OperandLike,
+        *, name: str | None = None,
+    ) -> TensorListScatter:
         """A new list with the rows of `tensor` at `indices`. With -1 elements it is just long enough."""
-        return TensorListScatter(build(scope, TensorListScatter.OP_NAME, [tensor, indices, element_shape, num_elements], {}, name))
+        return TensorListScatter(build(
+            scope, TensorListScatter.OP_NAME, [tensor, indices, element_shape, num_elements], {}, name,
+        ))
 
 
 @operator
@@ -2828,9 +3684,13 @@ class TensorListScatterIntoExistingList(OperandOp):
     output_handle = output("output_handle")
 
     @staticmethod
-    def create(scope: Scope, input_handle: OperandLike, tensor: OperandLike, indices: OperandLike, *, name: str | None = None) -> TensorListScatterIntoExistingList:
+    def create(
+        scope: Scope, input_handle: OperandLike, tensor: OperandLike, indices: OperandLike, *, name: str | None = None,
+    ) -> TensorListScatterIntoExistingList:
         """The list with the rows of `tensor` at `indices`. It grows to hold them."""
-        return TensorListScatterIntoExistingList(build(scope, TensorListScatterIntoExistingList.OP_NAME, [input_handle, tensor, indices], {}, name))
+        return TensorListScatterIntoExistingList(build(
+            scope, TensorListScatterIntoExistingList.OP_NAME, [input_handle, tensor, indices], {}, name,
+        ))
 
 
 @operator
@@ -2839,9 +3699,15 @@ class TensorListSetItem(OperandOp):
     output_handle = output("output_handle")
 
     @staticmethod
-    def create(scope: Scope, input_handle: OperandLike, index: OperandLike, item: OperandLike, *, resize_if_index_out_of_bounds: bool = False, name: str | None = None) -> TensorListSetItem:
+    def create(
+        scope: Scope, input_handle: OperandLike, index: OperandLike, item: OperandLike, *,
+        resize_if_index_out_of_bounds: bool = False, name: str | None = None,
+    ) -> TensorListSetItem:
         """The list with one slot set."""
-        return TensorListSetItem(build(scope, TensorListSetItem.OP_NAME, [input_handle, index, item], {"resize_if_index_out_of_bounds": resize_if_index_out_of_bounds}, name))
+        return TensorListSetItem(build(
+            scope, TensorListSetItem.OP_NAME, [input_handle, index, item],
+            {"resize_if_index_out_of_bounds": resize_if_index_out_of_bounds}, name,
+        ))
 
 
 @operator
@@ -2850,7 +3716,9 @@ class TensorListSplit(OperandOp):
     output_handle = output("output_handle")
 
     @staticmethod
-    def create(scope: Scope, tensor: OperandLike, element_shape: OperandLike, lengths: OperandLike, *, name: str | None = None) -> TensorListSplit:
+    def create(
+        scope: Scope, tensor: OperandLike, element_shape: OperandLike, lengths: OperandLike, *, name: str | None = None,
+    ) -> TensorListSplit:
         """The list of consecutive pieces of `tensor` that have `lengths` rows."""
         return TensorListSplit(build(scope, TensorListSplit.OP_NAME, [tensor, element_shape, lengths], {}, name))
 
@@ -2861,9 +3729,15 @@ class TensorListStack(OperandOp):
     tensor = output("tensor")
 
     @staticmethod
-    def create(scope: Scope, input_handle: OperandLike, element_shape: OperandLike, element_dtype: DType, *, num_elements: int = -1, name: str | None = None) -> TensorListStack:
+    def create(
+        scope: Scope, input_handle: OperandLike, element_shape: OperandLike, element_dtype: DType, *,
+        num_elements: int = -1, name: str | None = None,
+    ) -> TensorListStack:
         """The items as the rows of one tensor."""
-        return TensorListStack(build(scope, TensorListStack.OP_NAME, [input_handle, element_shape], {"element_dtype": element_dtype, "num_elements": num_elements}, name))
+        return TensorListStack(build(
+            scope, TensorListStack.OP_NAME, [input_handle, element_shape], {"element_dtype": element_dtype,
+            "num_elements": num_elements}, name,
+        ))
 
 
 @operator
@@ -2872,9 +3746,13 @@ class TensorMapErase(OperandOp):
     output_handle = output("output_handle")
 
     @staticmethod
-    def create(scope: Scope, input_handle: OperandLike, key: OperandLike, value_dtype: DType, *, name: str | None = None) -> TensorMapErase:
+    def create(
+        scope: Scope, input_handle: OperandLike, key: OperandLike, value_dtype: DType, *, name: str | None = None,
+    ) -> TensorMapErase:
         """The map without `key`, which it must have."""
-        return TensorMapErase(build(scope, TensorMapErase.OP_NAME, [input_handle, key], {"value_dtype": value_dtype}, name))
+        return TensorMapErase(build(
+            scope, TensorMapErase.OP_NAME, [input_handle, key], {"value_dtype": value_dtype}, name,
+        ))
 
 
 @operator
@@ -2883,7 +3761,9 @@ class TensorMapHasKey(OperandOp):
     has_key = output("has_key")
 
     @staticmethod
-    def create(scope: Scope, input_handle: OperandLike, key: OperandLike, *, name: str | None = None) -> TensorMapHasKey:
+    def create(
+        scope: Scope, input_handle: OperandLike, key: OperandLike, *, name: str | None = None,
+    ) -> TensorMapHasKey:
         """Whether the map has `key`."""
         return TensorMapHasKey(build(scope, TensorMapHasKey.OP_NAME, [input_handle, key], {}, name))
 
@@ -2894,7 +3774,9 @@ class TensorMapInsert(OperandOp):
     output_handle = output("output_handle")
 
     @staticmethod
-    def create(scope: Scope, input_handle: OperandLike, key: OperandLike, value: OperandLike, *, name: str | None = None) -> TensorMapInsert:
+    def create(
+        scope: Scope, input_handle: OperandLike, key: OperandLike, value: OperandLike, *, name: str | None = None,
+    ) -> TensorMapInsert:
         """The map with `value` under `key`, in place of any other."""
         return TensorMapInsert(build(scope, TensorMapInsert.OP_NAME, [input_handle, key, value], {}, name))
 
@@ -2905,9 +3787,13 @@ class TensorMapLookup(OperandOp):
     value = output("value")
 
     @staticmethod
-    def create(scope: Scope, input_handle: OperandLike, key: OperandLike, value_dtype: DType, *, name: str | None = None) -> TensorMapLookup:
+    def create(
+        scope: Scope, input_handle: OperandLike, key: OperandLike, value_dtype: DType, *, name: str | None = None,
+    ) -> TensorMapLookup:
         """The value under `key`."""
-        return TensorMapLookup(build(scope, TensorMapLookup.OP_NAME, [input_handle, key], {"value_dtype": value_dtype}, name))
+        return TensorMapLookup(build(
+            scope, TensorMapLookup.OP_NAME, [input_handle, key], {"value_dtype": value_dtype}, name,
+        ))
 
 
 @operator
@@ -2927,9 +3813,13 @@ class TensorMapStackKeys(OperandOp):
     keys = output("keys")
 
     @staticmethod
-    def create(scope: Scope, input_handle: OperandLike, key_dtype: DType, *, name: str | None = None) -> TensorMapStackKeys:
+    def create(
+        scope: Scope, input_handle: OperandLike, key_dtype: DType, *, name: str | None = None,
+    ) -> TensorMapStackKeys:
         """The keys as the rows of one tensor, in no promised order."""
-        return TensorMapStackKeys(build(scope, TensorMapStackKeys.OP_NAME, [input_handle], {"key_dtype": key_dtype}, name))
+        return TensorMapStackKeys(build(
+            scope, TensorMapStackKeys.OP_NAME, [input_handle], {"key_dtype": key_dtype}, name,
+        ))
 
 
 @operator
@@ -2938,9 +3828,15 @@ class TensorScatterNdAdd(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, tensor: OperandLike, indices: OperandLike, updates: OperandLike, *, bad_indices_policy: str = "", name: str | None = None) -> TensorScatterNdAdd:
+    def create(
+        scope: Scope, tensor: OperandLike, indices: OperandLike, updates: OperandLike, *, bad_indices_policy: str = "",
+        name: str | None = None,
+    ) -> TensorScatterNdAdd:
         """A copy of `tensor` with the addressed slices replaced by, or combined with, `updates`."""
-        return TensorScatterNdAdd(build(scope, TensorScatterNdAdd.OP_NAME, [tensor, indices, updates], {"bad_indices_policy": bad_indices_policy}, name))
+        return TensorScatterNdAdd(build(
+            scope, TensorScatterNdAdd.OP_NAME, [tensor, indices, updates], {"bad_indices_policy": bad_indices_policy},
+            name,
+        ))
 
 
 @operator
@@ -2949,9 +3845,15 @@ class TensorScatterNdMax(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, tensor: OperandLike, indices: OperandLike, updates: OperandLike, *, bad_indices_policy: str = "", name: str | None = None) -> TensorScatterNdMax:
+    def create(
+        scope: Scope, tensor: OperandLike, indices: OperandLike, updates: OperandLike, *, bad_indices_policy: str = "",
+        name: str | None = None,
+    ) -> TensorScatterNdMax:
         """A copy of `tensor` with the addressed slices replaced by, or combined with, `updates`."""
-        return TensorScatterNdMax(build(scope, TensorScatterNdMax.OP_NAME, [tensor, indices, updates], {"bad_indices_policy": bad_indices_policy}, name))
+        return TensorScatterNdMax(build(
+            scope, TensorScatterNdMax.OP_NAME, [tensor, indices, updates], {"bad_indices_policy": bad_indices_policy},
+            name,
+        ))
 
 
 @operator
@@ -2960,9 +3862,15 @@ class TensorScatterNdMin(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, tensor: OperandLike, indices: OperandLike, updates: OperandLike, *, bad_indices_policy: str = "", name: str | None = None) -> TensorScatterNdMin:
+    def create(
+        scope: Scope, tensor: OperandLike, indices: OperandLike, updates: OperandLike, *, bad_indices_policy: str = "",
+        name: str | None = None,
+    ) -> TensorScatterNdMin:
         """A copy of `tensor` with the addressed slices replaced by, or combined with, `updates`."""
-        return TensorScatterNdMin(build(scope, TensorScatterNdMin.OP_NAME, [tensor, indices, updates], {"bad_indices_policy": bad_indices_policy}, name))
+        return TensorScatterNdMin(build(
+            scope, TensorScatterNdMin.OP_NAME, [tensor, indices, updates], {"bad_indices_policy": bad_indices_policy},
+            name,
+        ))
 
 
 @operator
@@ -2971,9 +3879,15 @@ class TensorScatterNdSub(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, tensor: OperandLike, indices: OperandLike, updates: OperandLike, *, bad_indices_policy: str = "", name: str | None = None) -> TensorScatterNdSub:
+    def create(
+        scope: Scope, tensor: OperandLike, indices: OperandLike, updates: OperandLike, *, bad_indices_policy: str = "",
+        name: str | None = None,
+    ) -> TensorScatterNdSub:
         """A copy of `tensor` with the addressed slices replaced by, or combined with, `updates`."""
-        return TensorScatterNdSub(build(scope, TensorScatterNdSub.OP_NAME, [tensor, indices, updates], {"bad_indices_policy": bad_indices_policy}, name))
+        return TensorScatterNdSub(build(
+            scope, TensorScatterNdSub.OP_NAME, [tensor, indices, updates], {"bad_indices_policy": bad_indices_policy},
+            name,
+        ))
 
 
 @operator
@@ -2982,9 +3896,15 @@ class TensorScatterNdUpdate(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, tensor: OperandLike, indices: OperandLike, updates: OperandLike, *, bad_indices_policy: str = "", name: str | None = None) -> TensorScatterNdUpdate:
+    def create(
+        scope: Scope, tensor: OperandLike, indices: OperandLike, updates: OperandLike, *, bad_indices_policy: str = "",
+        name: str | None = None,
+    ) -> TensorScatterNdUpdate:
         """A copy of `tensor` with the addressed slices replaced by, or combined with, `updates`."""
-        return TensorScatterNdUpdate(build(scope, TensorScatterNdUpdate.OP_NAME, [tensor, indices, updates], {"bad_indices_policy": bad_indices_policy}, name))
+        return TensorScatterNdUpdate(build(
+            scope, TensorScatterNdUpdate.OP_NAME, [tensor, indices, updates],
+            {"bad_indices_policy": bad_indices_policy}, name,
+        ))
 
 
 @operator
@@ -2993,9 +3913,17 @@ class TensorStridedSliceUpdate(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, begin: OperandLike, end: OperandLike, strides: OperandLike, value: OperandLike, *, begin_mask: int = 0, end_mask: int = 0, ellipsis_mask: int = 0, new_axis_mask: int = 0, shrink_axis_mask: int = 0, name: str | None = None) -> TensorStridedSliceUpdate:
+    def create(
+        scope: Scope, input: OperandLike, begin: OperandLike, end: OperandLike, strides: OperandLike,
+        value: OperandLike, *, begin_mask: int = 0, end_mask: int = 0, ellipsis_mask: int = 0, new_axis_mask: int = 0,
+        shrink_axis_mask: int = 0, name: str | None = None,
+    ) -> TensorStridedSliceUpdate:
         """`input` with a slice replaced by `value`, which broadcasts."""
-        return TensorStridedSliceUpdate(build(scope, TensorStridedSliceUpdate.OP_NAME, [input, begin, end, strides, value], {"begin_mask": begin_mask, "end_mask": end_mask, "ellipsis_mask": ellipsis_mask, "new_axis_mask": new_axis_mask, "shrink_axis_mask": shrink_axis_mask}, name))
+        return TensorStridedSliceUpdate(build(
+            scope, TensorStridedSliceUpdate.OP_NAME, [input, begin, end, strides, value], {"begin_mask": begin_mask,
+            "end_mask": end_mask, "ellipsis_mask": ellipsis_mask, "new_axis_mask": new_axis_mask,
+            "shrink_axis_mask": shrink_axis_mask}, name,
+        ))
 
 
 @operator
@@ -3016,7 +3944,7 @@ class Timestamp(OperandOp):
 
     @staticmethod
     def create(scope: Scope, *, name: str | None = None) -> Timestamp:
-        """The Timestamp op."""
+        """The seconds since the Unix epoch."""
         return Timestamp(build(scope, Timestamp.OP_NAME, [], {}, name))
 
 
@@ -3050,9 +3978,15 @@ class Unbatch(OperandOp):
     unbatched_tensor = output("unbatched_tensor")
 
     @staticmethod
-    def create(scope: Scope, batched_tensor: OperandLike, batch_index: OperandLike, id: OperandLike, timeout_micros: int, *, container: str = "", shared_name: str = "", name: str | None = None) -> Unbatch:
+    def create(
+        scope: Scope, batched_tensor: OperandLike, batch_index: OperandLike, id: OperandLike, timeout_micros: int, *,
+        container: str = "", shared_name: str = "", name: str | None = None,
+    ) -> Unbatch:
         """The Unbatch op."""
-        return Unbatch(build(scope, Unbatch.OP_NAME, [batched_tensor, batch_index, id], {"timeout_micros": timeout_micros, "container": container, "shared_name": shared_name}, name))
+        return Unbatch(build(
+            scope, Unbatch.OP_NAME, [batched_tensor, batch_index, id], {"timeout_micros": timeout_micros,
+            "container": container, "shared_name": shared_name}, name,
+        ))
 
 
 @operator
@@ -3061,9 +3995,15 @@ class UnbatchGrad(OperandOp):
     batched_grad = output("batched_grad")
 
     @staticmethod
-    def create(scope: Scope, original_input: OperandLike, batch_index: OperandLike, grad: OperandLike, id: OperandLike, *, container: str = "", shared_name: str = "", name: str | None = None) -> UnbatchGrad:
+    def create(
+        scope: Scope, original_input: OperandLike, batch_index: OperandLike, grad: OperandLike, id: OperandLike, *,
+        container: str = "", shared_name: str = "", name: str | None = None,
+    ) -> UnbatchGrad:
         """The UnbatchGrad op."""
-        return UnbatchGrad(build(scope, UnbatchGrad.OP_NAME, [original_input, batch_index, grad, id], {"container": container, "shared_name": shared_name}, name))
+        return UnbatchGrad(build(
+            scope, UnbatchGrad.OP_NAME, [original_input, batch_index, grad, id], {"container": container,
+            "shared_name": shared_name}, name,
+        ))
 
 
 @operator
@@ -3072,9 +4012,17 @@ class UniformQuantizedClipByValue(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, operand: OperandLike, min: OperandLike, max: OperandLike, scales: OperandLike, zero_points: OperandLike, quantization_min_val: int, quantization_max_val: int, *, quantization_axis: int = -1, name: str | None = None) -> UniformQuantizedClipByValue:
+    def create(
+        scope: Scope, operand: OperandLike, min: OperandLike, max: OperandLike, scales: OperandLike,
+        zero_points: OperandLike, quantization_min_val: int, quantization_max_val: int, *, quantization_axis: int = -1,
+        name: str | None = None,
+    ) -> UniformQuantizedClipByValue:
         """The UniformQuantizedClipByValue op."""
-        return UniformQuantizedClipByValue(build(scope, UniformQuantizedClipByValue.OP_NAME, [operand, min, max, scales, zero_points], {"quantization_axis": quantization_axis, "quantization_min_val": quantization_min_val, "quantization_max_val": quantization_max_val}, name))
+        return UniformQuantizedClipByValue(build(
+            scope, UniformQuantizedClipByValue.OP_NAME, [operand, min, max, scales, zero_points],
+            {"quantization_axis": quantization_axis, "quantization_min_val": quantization_min_val,
+            "quantization_max_val": quantization_max_val}, name,
+        ))
 
 
 @operator
@@ -3084,7 +4032,9 @@ class Unique(Op):
     idx = output("idx")
 
     @staticmethod
-    def create(scope: Scope, x: OperandLike, axis: OperandLike, *, out_idx: DType = _dtypes.int32, name: str | None = None) -> Unique:
+    def create(
+        scope: Scope, x: OperandLike, axis: OperandLike, *, out_idx: DType = _dtypes.int32, name: str | None = None,
+    ) -> Unique:
         """The distinct slices in order of first appearance, which of them each slice is, and how often each appears."""
         return Unique(build(scope, Unique.OP_NAME, [x, axis], {"out_idx": out_idx}, name))
 
@@ -3097,7 +4047,9 @@ class UniqueWithCounts(Op):
     count = output("count")
 
     @staticmethod
-    def create(scope: Scope, x: OperandLike, axis: OperandLike, *, out_idx: DType = _dtypes.int32, name: str | None = None) -> UniqueWithCounts:
+    def create(
+        scope: Scope, x: OperandLike, axis: OperandLike, *, out_idx: DType = _dtypes.int32, name: str | None = None,
+    ) -> UniqueWithCounts:
         """The distinct slices in order of first appearance, which of them each slice is, and how often each appears."""
         return UniqueWithCounts(build(scope, UniqueWithCounts.OP_NAME, [x, axis], {"out_idx": out_idx}, name))
 
@@ -3130,9 +4082,15 @@ class Unstage(Op):
     values = output_list("values")
 
     @staticmethod
-    def create(scope: Scope, dtypes: Sequence[DType], *, capacity: int = 0, memory_limit: int = 0, container: str = "", shared_name: str = "", name: str | None = None) -> Unstage:
+    def create(
+        scope: Scope, dtypes: Sequence[DType], *, capacity: int = 0, memory_limit: int = 0, container: str = "",
+        shared_name: str = "", name: str | None = None,
+    ) -> Unstage:
         """The Unstage op."""
-        return Unstage(build(scope, Unstage.OP_NAME, [], {"capacity": capacity, "memory_limit": memory_limit, "dtypes": dtypes, "container": container, "shared_name": shared_name}, name))
+        return Unstage(build(
+            scope, Unstage.OP_NAME, [], {"capacity": capacity, "memory_limit": memory_limit, "dtypes": dtypes,
+            "container": container, "shared_name": shared_name}, name,
+        ))
 
 
 @operator
@@ -3141,7 +4099,10 @@ class UpperBound(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, sorted_inputs: OperandLike, values: OperandLike, *, out_type: DType = _dtypes.int32, name: str | None = None) -> UpperBound:
+    def create(
+        scope: Scope, sorted_inputs: OperandLike, values: OperandLike, *, out_type: DType = _dtypes.int32,
+        name: str | None = None,
+    ) -> UpperBound:
         """The last place in its row where each value can be inserted."""
         return UpperBound(build(scope, UpperBound.OP_NAME, [sorted_inputs, values], {"out_type": out_type}, name))
 
@@ -3152,9 +4113,15 @@ class VarHandleOp(OperandOp):
     resource = output("resource")
 
     @staticmethod
-    def create(scope: Scope, dtype: DType, shape: _Shape, *, container: str = "", shared_name: str = "", debug_name: str = "", allowed_devices: Sequence[str] = (), name: str | None = None) -> VarHandleOp:
+    def create(
+        scope: Scope, dtype: DType, shape: _Shape, *, container: str = "", shared_name: str = "", debug_name: str = "",
+        allowed_devices: Sequence[str] = (), name: str | None = None,
+    ) -> VarHandleOp:
         """The session's variable of this node's name."""
-        return VarHandleOp(build(scope, VarHandleOp.OP_NAME, [], {"container": container, "shared_name": shared_name, "debug_name": debug_name, "dtype": dtype, "shape": shape, "allowed_devices": allowed_devices}, name))
+        return VarHandleOp(build(
+            scope, VarHandleOp.OP_NAME, [], {"container": container, "shared_name": shared_name,
+            "debug_name": debug_name, "dtype": dtype, "shape": shape, "allowed_devices": allowed_devices}, name,
+        ))
 
 
 @operator
@@ -3174,9 +4141,15 @@ class Variable(OperandOp):
     ref = output("ref")
 
     @staticmethod
-    def create(scope: Scope, shape: _Shape, dtype: DType, *, container: str = "", shared_name: str = "", name: str | None = None) -> Variable:
+    def create(
+        scope: Scope, shape: _Shape, dtype: DType, *, container: str = "", shared_name: str = "",
+        name: str | None = None,
+    ) -> Variable:
         """The session's variable of this node's name."""
-        return Variable(build(scope, Variable.OP_NAME, [], {"shape": shape, "dtype": dtype, "container": container, "shared_name": shared_name}, name))
+        return Variable(build(
+            scope, Variable.OP_NAME, [], {"shape": shape, "dtype": dtype, "container": container,
+            "shared_name": shared_name}, name,
+        ))
 
 
 @operator
@@ -3185,7 +4158,9 @@ class VariableShape(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, *, out_type: DType = _dtypes.int32, name: str | None = None) -> VariableShape:
+    def create(
+        scope: Scope, input: OperandLike, *, out_type: DType = _dtypes.int32, name: str | None = None,
+    ) -> VariableShape:
         """The shape of the variable's value."""
         return VariableShape(build(scope, VariableShape.OP_NAME, [input], {"out_type": out_type}, name))
 
@@ -3207,9 +4182,15 @@ class While(Op):
     output = output_list("output")
 
     @staticmethod
-    def create(scope: Scope, input: Iterable[OperandLike], cond: FunctionRef | str, body: FunctionRef | str, *, output_shapes: Sequence[_Shape] = (), parallel_iterations: int = 10, name: str | None = None) -> While:
+    def create(
+        scope: Scope, input: Iterable[OperandLike], cond: FunctionRef | str, body: FunctionRef | str, *,
+        output_shapes: Sequence[_Shape] = (), parallel_iterations: int = 10, name: str | None = None,
+    ) -> While:
         """Apply `body` to the values for as long as `cond` of them holds."""
-        return While(build(scope, While.OP_NAME, [input], {"cond": cond, "body": body, "output_shapes": output_shapes, "parallel_iterations": parallel_iterations}, name))
+        return While(build(
+            scope, While.OP_NAME, [input], {"cond": cond, "body": body, "output_shapes": output_shapes,
+            "parallel_iterations": parallel_iterations}, name,
+        ))
 
 
 @operator
@@ -3218,9 +4199,17 @@ class XlaHostCompute(Op):
     outputs = output_list("outputs")
 
     @staticmethod
-    def create(scope: Scope, inputs: Iterable[OperandLike], Toutputs: Sequence[DType], ancestors: Sequence[str], shapes: Sequence[_Shape], shape_inference_graph: FunctionRef | str, key: str, *, send_key: str = "", recv_key: str = "", cost_estimate_ns: int = 1000000, tpu_core: int = 0, name: str | None = None) -> XlaHostCompute:
+    def create(
+        scope: Scope, inputs: Iterable[OperandLike], Toutputs: Sequence[DType], ancestors: Sequence[str],
+        shapes: Sequence[_Shape], shape_inference_graph: FunctionRef | str, key: str, *, send_key: str = "",
+        recv_key: str = "", cost_estimate_ns: int = 1000000, tpu_core: int = 0, name: str | None = None,
+    ) -> XlaHostCompute:
         """The XlaHostCompute op."""
-        return XlaHostCompute(build(scope, XlaHostCompute.OP_NAME, [inputs], {"Toutputs": Toutputs, "ancestors": ancestors, "shapes": shapes, "shape_inference_graph": shape_inference_graph, "key": key, "send_key": send_key, "recv_key": recv_key, "cost_estimate_ns": cost_estimate_ns, "tpu_core": tpu_core}, name))
+        return XlaHostCompute(build(
+            scope, XlaHostCompute.OP_NAME, [inputs], {"Toutputs": Toutputs, "ancestors": ancestors, "shapes": shapes,
+            "shape_inference_graph": shape_inference_graph, "key": key, "send_key": send_key, "recv_key": recv_key,
+            "cost_estimate_ns": cost_estimate_ns, "tpu_core": tpu_core}, name,
+        ))
 
 
 @operator
@@ -3231,7 +4220,9 @@ class XlaRecvFromHost(OperandOp):
     @staticmethod
     def create(scope: Scope, Toutput: DType, shape: _Shape, key: str, *, name: str | None = None) -> XlaRecvFromHost:
         """The XlaRecvFromHost op."""
-        return XlaRecvFromHost(build(scope, XlaRecvFromHost.OP_NAME, [], {"Toutput": Toutput, "shape": shape, "key": key}, name))
+        return XlaRecvFromHost(build(
+            scope, XlaRecvFromHost.OP_NAME, [], {"Toutput": Toutput, "shape": shape, "key": key}, name,
+        ))
 
 
 @operator
@@ -3261,9 +4252,15 @@ class XlaVariadicReduceV2(Op):
     outputs = output_list("outputs")
 
     @staticmethod
-    def create(scope: Scope, inputs: Iterable[OperandLike], init_values: Iterable[OperandLike], dimensions_to_reduce: Sequence[int], reducer: FunctionRef | str, *, name: str | None = None) -> XlaVariadicReduceV2:
+    def create(
+        scope: Scope, inputs: Iterable[OperandLike], init_values: Iterable[OperandLike],
+        dimensions_to_reduce: Sequence[int], reducer: FunctionRef | str, *, name: str | None = None,
+    ) -> XlaVariadicReduceV2:
         """The XlaVariadicReduceV2 op."""
-        return XlaVariadicReduceV2(build(scope, XlaVariadicReduceV2.OP_NAME, [inputs, init_values], {"dimensions_to_reduce": dimensions_to_reduce, "reducer": reducer}, name))
+        return XlaVariadicReduceV2(build(
+            scope, XlaVariadicReduceV2.OP_NAME, [inputs, init_values], {"dimensions_to_reduce": dimensions_to_reduce,
+            "reducer": reducer}, name,
+        ))
 
 
 @operator

@@ -2,18 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-
-from numpy.typing import ArrayLike
-
-from eddyflow import dtypes as _dtypes
 from eddyflow.builder.nodes import build
 from eddyflow.builder.operands import OperandLike
-from eddyflow.builder.operators import Op, OperandOp, operator, output, output_list
-from eddyflow.builder.ops import Shape as _Shape
+from eddyflow.builder.operators import OperandOp, operator, output
 from eddyflow.builder.scope import Scope
-from eddyflow.dtypes import DType
-from eddyflow.graph import FunctionRef
 
 
 @operator(group="bitwise")

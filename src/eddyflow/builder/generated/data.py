@@ -4,16 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from numpy.typing import ArrayLike
-
-from eddyflow import dtypes as _dtypes
 from eddyflow.builder.nodes import build
 from eddyflow.builder.operands import OperandLike
 from eddyflow.builder.operators import Op, OperandOp, operator, output, output_list
 from eddyflow.builder.ops import Shape as _Shape
 from eddyflow.builder.scope import Scope
 from eddyflow.dtypes import DType
-from eddyflow.graph import FunctionRef
 
 
 @operator(group="data")
@@ -22,7 +18,9 @@ class LeakyReluGrad(OperandOp):
     backprops = output("backprops")
 
     @staticmethod
-    def create(scope: Scope, gradients: OperandLike, features: OperandLike, *, alpha: float = 0.2, name: str | None = None) -> LeakyReluGrad:
+    def create(
+        scope: Scope, gradients: OperandLike, features: OperandLike, *, alpha: float = 0.2, name: str | None = None,
+    ) -> LeakyReluGrad:
         """The gradients, scaled by `alpha` where the features are not positive."""
         return LeakyReluGrad(build(scope, LeakyReluGrad.OP_NAME, [gradients, features], {"alpha": alpha}, name))
 
@@ -44,9 +42,15 @@ class OptionalGetValue(Op):
     components = output_list("components")
 
     @staticmethod
-    def create(scope: Scope, optional: OperandLike, output_types: Sequence[DType], output_shapes: Sequence[_Shape], *, name: str | None = None) -> OptionalGetValue:
+    def create(
+        scope: Scope, optional: OperandLike, output_types: Sequence[DType], output_shapes: Sequence[_Shape], *,
+        name: str | None = None,
+    ) -> OptionalGetValue:
         """The components of an optional that has a value."""
-        return OptionalGetValue(build(scope, OptionalGetValue.OP_NAME, [optional], {"output_types": output_types, "output_shapes": output_shapes}, name))
+        return OptionalGetValue(build(
+            scope, OptionalGetValue.OP_NAME, [optional], {"output_types": output_types, "output_shapes": output_shapes},
+            name,
+        ))
 
 
 @operator(group="data")

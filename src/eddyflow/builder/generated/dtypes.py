@@ -2,18 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-
-from numpy.typing import ArrayLike
-
 from eddyflow import dtypes as _dtypes
 from eddyflow.builder.nodes import build
 from eddyflow.builder.operands import OperandLike
-from eddyflow.builder.operators import Op, OperandOp, operator, output, output_list
-from eddyflow.builder.ops import Shape as _Shape
+from eddyflow.builder.operators import OperandOp, operator, output
 from eddyflow.builder.scope import Scope
 from eddyflow.dtypes import DType
-from eddyflow.graph import FunctionRef
 
 
 @operator(group="dtypes")
@@ -22,9 +16,15 @@ class AsString(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, *, precision: int = -1, scientific: bool = False, shortest: bool = False, width: int = -1, fill: str = "", name: str | None = None) -> AsString:
-        """The AsString op."""
-        return AsString(build(scope, AsString.OP_NAME, [input], {"precision": precision, "scientific": scientific, "shortest": shortest, "width": width, "fill": fill}, name))
+    def create(
+        scope: Scope, input: OperandLike, *, precision: int = -1, scientific: bool = False, shortest: bool = False,
+        width: int = -1, fill: str = "", name: str | None = None,
+    ) -> AsString:
+        """Each element as C's printf writes it."""
+        return AsString(build(
+            scope, AsString.OP_NAME, [input], {"precision": precision, "scientific": scientific, "shortest": shortest,
+            "width": width, "fill": fill}, name,
+        ))
 
 
 @operator(group="dtypes")
@@ -44,7 +44,9 @@ class Complex(OperandOp):
     out = output("out")
 
     @staticmethod
-    def create(scope: Scope, real: OperandLike, imag: OperandLike, *, Tout: DType = _dtypes.complex64, name: str | None = None) -> Complex:
+    def create(
+        scope: Scope, real: OperandLike, imag: OperandLike, *, Tout: DType = _dtypes.complex64, name: str | None = None,
+    ) -> Complex:
         """Complex numbers from their two parts."""
         return Complex(build(scope, Complex.OP_NAME, [real, imag], {"Tout": Tout}, name))
 

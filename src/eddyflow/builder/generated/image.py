@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-
-from numpy.typing import ArrayLike
+from collections.abc import Sequence
 
 from eddyflow import dtypes as _dtypes
 from eddyflow.builder.nodes import build
 from eddyflow.builder.operands import OperandLike
-from eddyflow.builder.operators import Op, OperandOp, operator, output, output_list
-from eddyflow.builder.ops import Shape as _Shape
+from eddyflow.builder.operators import Op, OperandOp, operator, output
 from eddyflow.builder.scope import Scope
 from eddyflow.dtypes import DType
-from eddyflow.graph import FunctionRef
 
 
 @operator(group="image")
@@ -22,7 +18,9 @@ class AdjustContrast(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, images: OperandLike, contrast_factor: OperandLike, *, name: str | None = None) -> AdjustContrast:
+    def create(
+        scope: Scope, images: OperandLike, contrast_factor: OperandLike, *, name: str | None = None,
+    ) -> AdjustContrast:
         """The AdjustContrastv2 op."""
         return AdjustContrast(build(scope, AdjustContrast.OP_NAME, [images, contrast_factor], {}, name))
 
@@ -58,9 +56,16 @@ class CombinedNonMaxSuppression(Op):
     valid_detections = output("valid_detections")
 
     @staticmethod
-    def create(scope: Scope, boxes: OperandLike, scores: OperandLike, max_output_size_per_class: OperandLike, max_total_size: OperandLike, iou_threshold: OperandLike, score_threshold: OperandLike, *, pad_per_class: bool = False, clip_boxes: bool = True, name: str | None = None) -> CombinedNonMaxSuppression:
+    def create(
+        scope: Scope, boxes: OperandLike, scores: OperandLike, max_output_size_per_class: OperandLike,
+        max_total_size: OperandLike, iou_threshold: OperandLike, score_threshold: OperandLike, *,
+        pad_per_class: bool = False, clip_boxes: bool = True, name: str | None = None,
+    ) -> CombinedNonMaxSuppression:
         """The CombinedNonMaxSuppression op."""
-        return CombinedNonMaxSuppression(build(scope, CombinedNonMaxSuppression.OP_NAME, [boxes, scores, max_output_size_per_class, max_total_size, iou_threshold, score_threshold], {"pad_per_class": pad_per_class, "clip_boxes": clip_boxes}, name))
+        return CombinedNonMaxSuppression(build(
+            scope, CombinedNonMaxSuppression.OP_NAME, [boxes, scores, max_output_size_per_class, max_total_size,
+            iou_threshold, score_threshold], {"pad_per_class": pad_per_class, "clip_boxes": clip_boxes}, name,
+        ))
 
 
 @operator(group="image")
@@ -69,9 +74,15 @@ class CropAndResize(OperandOp):
     crops = output("crops")
 
     @staticmethod
-    def create(scope: Scope, image: OperandLike, boxes: OperandLike, box_ind: OperandLike, crop_size: OperandLike, *, method: str = "bilinear", extrapolation_value: float = 0.0, name: str | None = None) -> CropAndResize:
+    def create(
+        scope: Scope, image: OperandLike, boxes: OperandLike, box_ind: OperandLike, crop_size: OperandLike, *,
+        method: str = "bilinear", extrapolation_value: float = 0.0, name: str | None = None,
+    ) -> CropAndResize:
         """The CropAndResize op."""
-        return CropAndResize(build(scope, CropAndResize.OP_NAME, [image, boxes, box_ind, crop_size], {"method": method, "extrapolation_value": extrapolation_value}, name))
+        return CropAndResize(build(
+            scope, CropAndResize.OP_NAME, [image, boxes, box_ind, crop_size], {"method": method,
+            "extrapolation_value": extrapolation_value}, name,
+        ))
 
 
 @operator(group="image")
@@ -80,9 +91,14 @@ class CropAndResizeGradBoxes(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, grads: OperandLike, image: OperandLike, boxes: OperandLike, box_ind: OperandLike, *, method: str = "bilinear", name: str | None = None) -> CropAndResizeGradBoxes:
+    def create(
+        scope: Scope, grads: OperandLike, image: OperandLike, boxes: OperandLike, box_ind: OperandLike, *,
+        method: str = "bilinear", name: str | None = None,
+    ) -> CropAndResizeGradBoxes:
         """The CropAndResizeGradBoxes op."""
-        return CropAndResizeGradBoxes(build(scope, CropAndResizeGradBoxes.OP_NAME, [grads, image, boxes, box_ind], {"method": method}, name))
+        return CropAndResizeGradBoxes(build(
+            scope, CropAndResizeGradBoxes.OP_NAME, [grads, image, boxes, box_ind], {"method": method}, name,
+        ))
 
 
 @operator(group="image")
@@ -91,9 +107,15 @@ class CropAndResizeGradImage(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, grads: OperandLike, boxes: OperandLike, box_ind: OperandLike, image_size: OperandLike, T: DType, *, method: str = "bilinear", name: str | None = None) -> CropAndResizeGradImage:
+    def create(
+        scope: Scope, grads: OperandLike, boxes: OperandLike, box_ind: OperandLike, image_size: OperandLike, T: DType,
+        *, method: str = "bilinear", name: str | None = None,
+    ) -> CropAndResizeGradImage:
         """The CropAndResizeGradImage op."""
-        return CropAndResizeGradImage(build(scope, CropAndResizeGradImage.OP_NAME, [grads, boxes, box_ind, image_size], {"T": T, "method": method}, name))
+        return CropAndResizeGradImage(build(
+            scope, CropAndResizeGradImage.OP_NAME, [grads, boxes, box_ind, image_size], {"T": T, "method": method},
+            name,
+        ))
 
 
 @operator(group="image")
@@ -102,9 +124,17 @@ class DecodeAndCropJpeg(OperandOp):
     image = output("image")
 
     @staticmethod
-    def create(scope: Scope, contents: OperandLike, crop_window: OperandLike, *, channels: int = 0, ratio: int = 1, fancy_upscaling: bool = True, try_recover_truncated: bool = False, acceptable_fraction: float = 1.0, dct_method: str = "", name: str | None = None) -> DecodeAndCropJpeg:
+    def create(
+        scope: Scope, contents: OperandLike, crop_window: OperandLike, *, channels: int = 0, ratio: int = 1,
+        fancy_upscaling: bool = True, try_recover_truncated: bool = False, acceptable_fraction: float = 1.0,
+        dct_method: str = "", name: str | None = None,
+    ) -> DecodeAndCropJpeg:
         """The DecodeAndCropJpeg op."""
-        return DecodeAndCropJpeg(build(scope, DecodeAndCropJpeg.OP_NAME, [contents, crop_window], {"channels": channels, "ratio": ratio, "fancy_upscaling": fancy_upscaling, "try_recover_truncated": try_recover_truncated, "acceptable_fraction": acceptable_fraction, "dct_method": dct_method}, name))
+        return DecodeAndCropJpeg(build(
+            scope, DecodeAndCropJpeg.OP_NAME, [contents, crop_window], {"channels": channels, "ratio": ratio,
+            "fancy_upscaling": fancy_upscaling, "try_recover_truncated": try_recover_truncated,
+            "acceptable_fraction": acceptable_fraction, "dct_method": dct_method}, name,
+        ))
 
 
 @operator(group="image")
@@ -135,9 +165,15 @@ class DecodeImage(OperandOp):
     image = output("image")
 
     @staticmethod
-    def create(scope: Scope, contents: OperandLike, *, channels: int = 0, dtype: DType = _dtypes.uint8, expand_animations: bool = True, name: str | None = None) -> DecodeImage:
+    def create(
+        scope: Scope, contents: OperandLike, *, channels: int = 0, dtype: DType = _dtypes.uint8,
+        expand_animations: bool = True, name: str | None = None,
+    ) -> DecodeImage:
         """The DecodeImage op."""
-        return DecodeImage(build(scope, DecodeImage.OP_NAME, [contents], {"channels": channels, "dtype": dtype, "expand_animations": expand_animations}, name))
+        return DecodeImage(build(
+            scope, DecodeImage.OP_NAME, [contents], {"channels": channels, "dtype": dtype,
+            "expand_animations": expand_animations}, name,
+        ))
 
 
 @operator(group="image")
@@ -146,9 +182,17 @@ class DecodeJpeg(OperandOp):
     image = output("image")
 
     @staticmethod
-    def create(scope: Scope, contents: OperandLike, *, channels: int = 0, ratio: int = 1, fancy_upscaling: bool = True, try_recover_truncated: bool = False, acceptable_fraction: float = 1.0, dct_method: str = "", name: str | None = None) -> DecodeJpeg:
+    def create(
+        scope: Scope, contents: OperandLike, *, channels: int = 0, ratio: int = 1, fancy_upscaling: bool = True,
+        try_recover_truncated: bool = False, acceptable_fraction: float = 1.0, dct_method: str = "",
+        name: str | None = None,
+    ) -> DecodeJpeg:
         """The DecodeJpeg op."""
-        return DecodeJpeg(build(scope, DecodeJpeg.OP_NAME, [contents], {"channels": channels, "ratio": ratio, "fancy_upscaling": fancy_upscaling, "try_recover_truncated": try_recover_truncated, "acceptable_fraction": acceptable_fraction, "dct_method": dct_method}, name))
+        return DecodeJpeg(build(
+            scope, DecodeJpeg.OP_NAME, [contents], {"channels": channels, "ratio": ratio,
+            "fancy_upscaling": fancy_upscaling, "try_recover_truncated": try_recover_truncated,
+            "acceptable_fraction": acceptable_fraction, "dct_method": dct_method}, name,
+        ))
 
 
 @operator(group="image")
@@ -157,7 +201,10 @@ class DecodePng(OperandOp):
     image = output("image")
 
     @staticmethod
-    def create(scope: Scope, contents: OperandLike, *, channels: int = 0, dtype: DType = _dtypes.uint8, name: str | None = None) -> DecodePng:
+    def create(
+        scope: Scope, contents: OperandLike, *, channels: int = 0, dtype: DType = _dtypes.uint8,
+        name: str | None = None,
+    ) -> DecodePng:
         """The DecodePng op."""
         return DecodePng(build(scope, DecodePng.OP_NAME, [contents], {"channels": channels, "dtype": dtype}, name))
 
@@ -168,7 +215,10 @@ class DecodeWebP(OperandOp):
     image = output("image")
 
     @staticmethod
-    def create(scope: Scope, contents: OperandLike, *, channels: int = 0, dtype: DType = _dtypes.uint8, name: str | None = None) -> DecodeWebP:
+    def create(
+        scope: Scope, contents: OperandLike, *, channels: int = 0, dtype: DType = _dtypes.uint8,
+        name: str | None = None,
+    ) -> DecodeWebP:
         """The DecodeWebP op."""
         return DecodeWebP(build(scope, DecodeWebP.OP_NAME, [contents], {"channels": channels, "dtype": dtype}, name))
 
@@ -179,7 +229,9 @@ class DrawBoundingBoxes(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, images: OperandLike, boxes: OperandLike, colors: OperandLike, *, name: str | None = None) -> DrawBoundingBoxes:
+    def create(
+        scope: Scope, images: OperandLike, boxes: OperandLike, colors: OperandLike, *, name: str | None = None,
+    ) -> DrawBoundingBoxes:
         """The DrawBoundingBoxesV2 op."""
         return DrawBoundingBoxes(build(scope, DrawBoundingBoxes.OP_NAME, [images, boxes, colors], {}, name))
 
@@ -190,9 +242,17 @@ class EncodeJpeg(OperandOp):
     contents = output("contents")
 
     @staticmethod
-    def create(scope: Scope, image: OperandLike, *, format: str = "", quality: int = 95, progressive: bool = False, optimize_size: bool = False, chroma_downsampling: bool = True, density_unit: str = "in", x_density: int = 300, y_density: int = 300, xmp_metadata: str = "", name: str | None = None) -> EncodeJpeg:
+    def create(
+        scope: Scope, image: OperandLike, *, format: str = "", quality: int = 95, progressive: bool = False,
+        optimize_size: bool = False, chroma_downsampling: bool = True, density_unit: str = "in", x_density: int = 300,
+        y_density: int = 300, xmp_metadata: str = "", name: str | None = None,
+    ) -> EncodeJpeg:
         """The EncodeJpeg op."""
-        return EncodeJpeg(build(scope, EncodeJpeg.OP_NAME, [image], {"format": format, "quality": quality, "progressive": progressive, "optimize_size": optimize_size, "chroma_downsampling": chroma_downsampling, "density_unit": density_unit, "x_density": x_density, "y_density": y_density, "xmp_metadata": xmp_metadata}, name))
+        return EncodeJpeg(build(
+            scope, EncodeJpeg.OP_NAME, [image], {"format": format, "quality": quality, "progressive": progressive,
+            "optimize_size": optimize_size, "chroma_downsampling": chroma_downsampling, "density_unit": density_unit,
+            "x_density": x_density, "y_density": y_density, "xmp_metadata": xmp_metadata}, name,
+        ))
 
 
 @operator(group="image")
@@ -201,7 +261,9 @@ class EncodeJpegVariableQuality(OperandOp):
     contents = output("contents")
 
     @staticmethod
-    def create(scope: Scope, images: OperandLike, quality: OperandLike, *, name: str | None = None) -> EncodeJpegVariableQuality:
+    def create(
+        scope: Scope, images: OperandLike, quality: OperandLike, *, name: str | None = None,
+    ) -> EncodeJpegVariableQuality:
         """The EncodeJpegVariableQuality op."""
         return EncodeJpegVariableQuality(build(scope, EncodeJpegVariableQuality.OP_NAME, [images, quality], {}, name))
 
@@ -223,9 +285,15 @@ class ExtractGlimpse(OperandOp):
     glimpse = output("glimpse")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, size: OperandLike, offsets: OperandLike, *, centered: bool = True, normalized: bool = True, uniform_noise: bool = True, noise: str = "uniform", name: str | None = None) -> ExtractGlimpse:
+    def create(
+        scope: Scope, input: OperandLike, size: OperandLike, offsets: OperandLike, *, centered: bool = True,
+        normalized: bool = True, uniform_noise: bool = True, noise: str = "uniform", name: str | None = None,
+    ) -> ExtractGlimpse:
         """The ExtractGlimpseV2 op."""
-        return ExtractGlimpse(build(scope, ExtractGlimpse.OP_NAME, [input, size, offsets], {"centered": centered, "normalized": normalized, "uniform_noise": uniform_noise, "noise": noise}, name))
+        return ExtractGlimpse(build(
+            scope, ExtractGlimpse.OP_NAME, [input, size, offsets], {"centered": centered, "normalized": normalized,
+            "uniform_noise": uniform_noise, "noise": noise}, name,
+        ))
 
 
 @operator(group="image")
@@ -234,9 +302,15 @@ class ExtractImagePatches(OperandOp):
     patches = output("patches")
 
     @staticmethod
-    def create(scope: Scope, images: OperandLike, ksizes: Sequence[int], strides: Sequence[int], rates: Sequence[int], padding: str, *, name: str | None = None) -> ExtractImagePatches:
+    def create(
+        scope: Scope, images: OperandLike, ksizes: Sequence[int], strides: Sequence[int], rates: Sequence[int],
+        padding: str, *, name: str | None = None,
+    ) -> ExtractImagePatches:
         """Each sliding window of an image, flattened into the channels."""
-        return ExtractImagePatches(build(scope, ExtractImagePatches.OP_NAME, [images], {"ksizes": ksizes, "strides": strides, "rates": rates, "padding": padding}, name))
+        return ExtractImagePatches(build(
+            scope, ExtractImagePatches.OP_NAME, [images], {"ksizes": ksizes, "strides": strides, "rates": rates,
+            "padding": padding}, name,
+        ))
 
 
 @operator(group="image")
@@ -245,7 +319,9 @@ class ExtractJpegShape(OperandOp):
     image_shape = output("image_shape")
 
     @staticmethod
-    def create(scope: Scope, contents: OperandLike, *, output_type: DType = _dtypes.int32, name: str | None = None) -> ExtractJpegShape:
+    def create(
+        scope: Scope, contents: OperandLike, *, output_type: DType = _dtypes.int32, name: str | None = None,
+    ) -> ExtractJpegShape:
         """The ExtractJpegShape op."""
         return ExtractJpegShape(build(scope, ExtractJpegShape.OP_NAME, [contents], {"output_type": output_type}, name))
 
@@ -257,9 +333,16 @@ class GenerateBoundingBoxProposals(Op):
     roi_probabilities = output("roi_probabilities")
 
     @staticmethod
-    def create(scope: Scope, scores: OperandLike, bbox_deltas: OperandLike, image_info: OperandLike, anchors: OperandLike, nms_threshold: OperandLike, pre_nms_topn: OperandLike, min_size: OperandLike, *, post_nms_topn: int = 300, name: str | None = None) -> GenerateBoundingBoxProposals:
+    def create(
+        scope: Scope, scores: OperandLike, bbox_deltas: OperandLike, image_info: OperandLike, anchors: OperandLike,
+        nms_threshold: OperandLike, pre_nms_topn: OperandLike, min_size: OperandLike, *, post_nms_topn: int = 300,
+        name: str | None = None,
+    ) -> GenerateBoundingBoxProposals:
         """The GenerateBoundingBoxProposals op."""
-        return GenerateBoundingBoxProposals(build(scope, GenerateBoundingBoxProposals.OP_NAME, [scores, bbox_deltas, image_info, anchors, nms_threshold, pre_nms_topn, min_size], {"post_nms_topn": post_nms_topn}, name))
+        return GenerateBoundingBoxProposals(build(
+            scope, GenerateBoundingBoxProposals.OP_NAME, [scores, bbox_deltas, image_info, anchors, nms_threshold,
+            pre_nms_topn, min_size], {"post_nms_topn": post_nms_topn}, name,
+        ))
 
 
 @operator(group="image")
@@ -279,9 +362,15 @@ class ImageProjectiveTransformV2(OperandOp):
     transformed_images = output("transformed_images")
 
     @staticmethod
-    def create(scope: Scope, images: OperandLike, transforms: OperandLike, output_shape: OperandLike, interpolation: str, *, fill_mode: str = "CONSTANT", name: str | None = None) -> ImageProjectiveTransformV2:
+    def create(
+        scope: Scope, images: OperandLike, transforms: OperandLike, output_shape: OperandLike, interpolation: str, *,
+        fill_mode: str = "CONSTANT", name: str | None = None,
+    ) -> ImageProjectiveTransformV2:
         """The ImageProjectiveTransformV2 op."""
-        return ImageProjectiveTransformV2(build(scope, ImageProjectiveTransformV2.OP_NAME, [images, transforms, output_shape], {"interpolation": interpolation, "fill_mode": fill_mode}, name))
+        return ImageProjectiveTransformV2(build(
+            scope, ImageProjectiveTransformV2.OP_NAME, [images, transforms, output_shape],
+            {"interpolation": interpolation, "fill_mode": fill_mode}, name,
+        ))
 
 
 @operator(group="image")
@@ -290,9 +379,15 @@ class ImageProjectiveTransformV3(OperandOp):
     transformed_images = output("transformed_images")
 
     @staticmethod
-    def create(scope: Scope, images: OperandLike, transforms: OperandLike, output_shape: OperandLike, fill_value: OperandLike, interpolation: str, *, fill_mode: str = "CONSTANT", name: str | None = None) -> ImageProjectiveTransformV3:
+    def create(
+        scope: Scope, images: OperandLike, transforms: OperandLike, output_shape: OperandLike, fill_value: OperandLike,
+        interpolation: str, *, fill_mode: str = "CONSTANT", name: str | None = None,
+    ) -> ImageProjectiveTransformV3:
         """The ImageProjectiveTransformV3 op."""
-        return ImageProjectiveTransformV3(build(scope, ImageProjectiveTransformV3.OP_NAME, [images, transforms, output_shape, fill_value], {"interpolation": interpolation, "fill_mode": fill_mode}, name))
+        return ImageProjectiveTransformV3(build(
+            scope, ImageProjectiveTransformV3.OP_NAME, [images, transforms, output_shape, fill_value],
+            {"interpolation": interpolation, "fill_mode": fill_mode}, name,
+        ))
 
 
 @operator(group="image")
@@ -302,7 +397,9 @@ class NearestNeighbors(Op):
     nearest_center_distances = output("nearest_center_distances")
 
     @staticmethod
-    def create(scope: Scope, points: OperandLike, centers: OperandLike, k: OperandLike, *, name: str | None = None) -> NearestNeighbors:
+    def create(
+        scope: Scope, points: OperandLike, centers: OperandLike, k: OperandLike, *, name: str | None = None,
+    ) -> NearestNeighbors:
         """The NearestNeighbors op."""
         return NearestNeighbors(build(scope, NearestNeighbors.OP_NAME, [points, centers, k], {}, name))
 
@@ -315,9 +412,16 @@ class NonMaxSuppression(Op):
     valid_outputs = output("valid_outputs")
 
     @staticmethod
-    def create(scope: Scope, boxes: OperandLike, scores: OperandLike, max_output_size: OperandLike, iou_threshold: OperandLike, score_threshold: OperandLike, soft_nms_sigma: OperandLike, *, pad_to_max_output_size: bool = False, name: str | None = None) -> NonMaxSuppression:
+    def create(
+        scope: Scope, boxes: OperandLike, scores: OperandLike, max_output_size: OperandLike, iou_threshold: OperandLike,
+        score_threshold: OperandLike, soft_nms_sigma: OperandLike, *, pad_to_max_output_size: bool = False,
+        name: str | None = None,
+    ) -> NonMaxSuppression:
         """The NonMaxSuppressionV5 op."""
-        return NonMaxSuppression(build(scope, NonMaxSuppression.OP_NAME, [boxes, scores, max_output_size, iou_threshold, score_threshold, soft_nms_sigma], {"pad_to_max_output_size": pad_to_max_output_size}, name))
+        return NonMaxSuppression(build(
+            scope, NonMaxSuppression.OP_NAME, [boxes, scores, max_output_size, iou_threshold, score_threshold,
+            soft_nms_sigma], {"pad_to_max_output_size": pad_to_max_output_size}, name,
+        ))
 
 
 @operator(group="image")
@@ -326,9 +430,15 @@ class NonMaxSuppressionWithOverlaps(OperandOp):
     selected_indices = output("selected_indices")
 
     @staticmethod
-    def create(scope: Scope, overlaps: OperandLike, scores: OperandLike, max_output_size: OperandLike, overlap_threshold: OperandLike, score_threshold: OperandLike, *, name: str | None = None) -> NonMaxSuppressionWithOverlaps:
+    def create(
+        scope: Scope, overlaps: OperandLike, scores: OperandLike, max_output_size: OperandLike,
+        overlap_threshold: OperandLike, score_threshold: OperandLike, *, name: str | None = None,
+    ) -> NonMaxSuppressionWithOverlaps:
         """The NonMaxSuppressionWithOverlaps op."""
-        return NonMaxSuppressionWithOverlaps(build(scope, NonMaxSuppressionWithOverlaps.OP_NAME, [overlaps, scores, max_output_size, overlap_threshold, score_threshold], {}, name))
+        return NonMaxSuppressionWithOverlaps(build(
+            scope, NonMaxSuppressionWithOverlaps.OP_NAME, [overlaps, scores, max_output_size, overlap_threshold,
+            score_threshold], {}, name,
+        ))
 
 
 @operator(group="image")
@@ -339,9 +449,15 @@ class QuantizedResizeBilinear(Op):
     out_max = output("out_max")
 
     @staticmethod
-    def create(scope: Scope, images: OperandLike, size: OperandLike, min: OperandLike, max: OperandLike, *, align_corners: bool = False, half_pixel_centers: bool = False, name: str | None = None) -> QuantizedResizeBilinear:
+    def create(
+        scope: Scope, images: OperandLike, size: OperandLike, min: OperandLike, max: OperandLike, *,
+        align_corners: bool = False, half_pixel_centers: bool = False, name: str | None = None,
+    ) -> QuantizedResizeBilinear:
         """The QuantizedResizeBilinear op."""
-        return QuantizedResizeBilinear(build(scope, QuantizedResizeBilinear.OP_NAME, [images, size, min, max], {"align_corners": align_corners, "half_pixel_centers": half_pixel_centers}, name))
+        return QuantizedResizeBilinear(build(
+            scope, QuantizedResizeBilinear.OP_NAME, [images, size, min, max], {"align_corners": align_corners,
+            "half_pixel_centers": half_pixel_centers}, name,
+        ))
 
 
 @operator(group="image")
@@ -350,8 +466,10 @@ class RandomCrop(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, image: OperandLike, size: OperandLike, *, seed: int = 0, seed2: int = 0, name: str | None = None) -> RandomCrop:
-        """The RandomCrop op."""
+    def create(
+        scope: Scope, image: OperandLike, size: OperandLike, *, seed: int = 0, seed2: int = 0, name: str | None = None,
+    ) -> RandomCrop:
+        """A window of an image, of the given height and width, at a random place."""
         return RandomCrop(build(scope, RandomCrop.OP_NAME, [image, size], {"seed": seed, "seed2": seed2}, name))
 
 
@@ -361,7 +479,9 @@ class ResizeArea(OperandOp):
     resized_images = output("resized_images")
 
     @staticmethod
-    def create(scope: Scope, images: OperandLike, size: OperandLike, *, align_corners: bool = False, name: str | None = None) -> ResizeArea:
+    def create(
+        scope: Scope, images: OperandLike, size: OperandLike, *, align_corners: bool = False, name: str | None = None,
+    ) -> ResizeArea:
         """The ResizeArea op."""
         return ResizeArea(build(scope, ResizeArea.OP_NAME, [images, size], {"align_corners": align_corners}, name))
 
@@ -372,9 +492,15 @@ class ResizeBicubic(OperandOp):
     resized_images = output("resized_images")
 
     @staticmethod
-    def create(scope: Scope, images: OperandLike, size: OperandLike, *, align_corners: bool = False, half_pixel_centers: bool = False, name: str | None = None) -> ResizeBicubic:
+    def create(
+        scope: Scope, images: OperandLike, size: OperandLike, *, align_corners: bool = False,
+        half_pixel_centers: bool = False, name: str | None = None,
+    ) -> ResizeBicubic:
         """The ResizeBicubic op."""
-        return ResizeBicubic(build(scope, ResizeBicubic.OP_NAME, [images, size], {"align_corners": align_corners, "half_pixel_centers": half_pixel_centers}, name))
+        return ResizeBicubic(build(
+            scope, ResizeBicubic.OP_NAME, [images, size], {"align_corners": align_corners,
+            "half_pixel_centers": half_pixel_centers}, name,
+        ))
 
 
 @operator(group="image")
@@ -383,9 +509,15 @@ class ResizeBicubicGrad(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, grads: OperandLike, original_image: OperandLike, *, align_corners: bool = False, half_pixel_centers: bool = False, name: str | None = None) -> ResizeBicubicGrad:
+    def create(
+        scope: Scope, grads: OperandLike, original_image: OperandLike, *, align_corners: bool = False,
+        half_pixel_centers: bool = False, name: str | None = None,
+    ) -> ResizeBicubicGrad:
         """The ResizeBicubicGrad op."""
-        return ResizeBicubicGrad(build(scope, ResizeBicubicGrad.OP_NAME, [grads, original_image], {"align_corners": align_corners, "half_pixel_centers": half_pixel_centers}, name))
+        return ResizeBicubicGrad(build(
+            scope, ResizeBicubicGrad.OP_NAME, [grads, original_image], {"align_corners": align_corners,
+            "half_pixel_centers": half_pixel_centers}, name,
+        ))
 
 
 @operator(group="image")
@@ -394,9 +526,15 @@ class ResizeBilinear(OperandOp):
     resized_images = output("resized_images")
 
     @staticmethod
-    def create(scope: Scope, images: OperandLike, size: OperandLike, *, align_corners: bool = False, half_pixel_centers: bool = False, name: str | None = None) -> ResizeBilinear:
+    def create(
+        scope: Scope, images: OperandLike, size: OperandLike, *, align_corners: bool = False,
+        half_pixel_centers: bool = False, name: str | None = None,
+    ) -> ResizeBilinear:
         """The ResizeBilinear op."""
-        return ResizeBilinear(build(scope, ResizeBilinear.OP_NAME, [images, size], {"align_corners": align_corners, "half_pixel_centers": half_pixel_centers}, name))
+        return ResizeBilinear(build(
+            scope, ResizeBilinear.OP_NAME, [images, size], {"align_corners": align_corners,
+            "half_pixel_centers": half_pixel_centers}, name,
+        ))
 
 
 @operator(group="image")
@@ -405,9 +543,15 @@ class ResizeBilinearGrad(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, grads: OperandLike, original_image: OperandLike, *, align_corners: bool = False, half_pixel_centers: bool = False, name: str | None = None) -> ResizeBilinearGrad:
+    def create(
+        scope: Scope, grads: OperandLike, original_image: OperandLike, *, align_corners: bool = False,
+        half_pixel_centers: bool = False, name: str | None = None,
+    ) -> ResizeBilinearGrad:
         """The ResizeBilinearGrad op."""
-        return ResizeBilinearGrad(build(scope, ResizeBilinearGrad.OP_NAME, [grads, original_image], {"align_corners": align_corners, "half_pixel_centers": half_pixel_centers}, name))
+        return ResizeBilinearGrad(build(
+            scope, ResizeBilinearGrad.OP_NAME, [grads, original_image], {"align_corners": align_corners,
+            "half_pixel_centers": half_pixel_centers}, name,
+        ))
 
 
 @operator(group="image")
@@ -416,9 +560,15 @@ class ResizeNearestNeighbor(OperandOp):
     resized_images = output("resized_images")
 
     @staticmethod
-    def create(scope: Scope, images: OperandLike, size: OperandLike, *, align_corners: bool = False, half_pixel_centers: bool = False, name: str | None = None) -> ResizeNearestNeighbor:
+    def create(
+        scope: Scope, images: OperandLike, size: OperandLike, *, align_corners: bool = False,
+        half_pixel_centers: bool = False, name: str | None = None,
+    ) -> ResizeNearestNeighbor:
         """The ResizeNearestNeighbor op."""
-        return ResizeNearestNeighbor(build(scope, ResizeNearestNeighbor.OP_NAME, [images, size], {"align_corners": align_corners, "half_pixel_centers": half_pixel_centers}, name))
+        return ResizeNearestNeighbor(build(
+            scope, ResizeNearestNeighbor.OP_NAME, [images, size], {"align_corners": align_corners,
+            "half_pixel_centers": half_pixel_centers}, name,
+        ))
 
 
 @operator(group="image")
@@ -427,9 +577,15 @@ class ResizeNearestNeighborGrad(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, grads: OperandLike, size: OperandLike, *, align_corners: bool = False, half_pixel_centers: bool = False, name: str | None = None) -> ResizeNearestNeighborGrad:
+    def create(
+        scope: Scope, grads: OperandLike, size: OperandLike, *, align_corners: bool = False,
+        half_pixel_centers: bool = False, name: str | None = None,
+    ) -> ResizeNearestNeighborGrad:
         """The ResizeNearestNeighborGrad op."""
-        return ResizeNearestNeighborGrad(build(scope, ResizeNearestNeighborGrad.OP_NAME, [grads, size], {"align_corners": align_corners, "half_pixel_centers": half_pixel_centers}, name))
+        return ResizeNearestNeighborGrad(build(
+            scope, ResizeNearestNeighborGrad.OP_NAME, [grads, size], {"align_corners": align_corners,
+            "half_pixel_centers": half_pixel_centers}, name,
+        ))
 
 
 @operator(group="image")
@@ -451,9 +607,18 @@ class SampleDistortedBoundingBox(Op):
     bboxes = output("bboxes")
 
     @staticmethod
-    def create(scope: Scope, image_size: OperandLike, bounding_boxes: OperandLike, min_object_covered: OperandLike, *, seed: int = 0, seed2: int = 0, aspect_ratio_range: Sequence[float] = (0.75, 1.33), area_range: Sequence[float] = (0.05, 1.0), max_attempts: int = 100, use_image_if_no_bounding_boxes: bool = False, name: str | None = None) -> SampleDistortedBoundingBox:
+    def create(
+        scope: Scope, image_size: OperandLike, bounding_boxes: OperandLike, min_object_covered: OperandLike, *,
+        seed: int = 0, seed2: int = 0, aspect_ratio_range: Sequence[float] = (0.75, 1.33),
+        area_range: Sequence[float] = (0.05, 1.0), max_attempts: int = 100,
+        use_image_if_no_bounding_boxes: bool = False, name: str | None = None,
+    ) -> SampleDistortedBoundingBox:
         """The SampleDistortedBoundingBoxV2 op."""
-        return SampleDistortedBoundingBox(build(scope, SampleDistortedBoundingBox.OP_NAME, [image_size, bounding_boxes, min_object_covered], {"seed": seed, "seed2": seed2, "aspect_ratio_range": aspect_ratio_range, "area_range": area_range, "max_attempts": max_attempts, "use_image_if_no_bounding_boxes": use_image_if_no_bounding_boxes}, name))
+        return SampleDistortedBoundingBox(build(
+            scope, SampleDistortedBoundingBox.OP_NAME, [image_size, bounding_boxes, min_object_covered], {"seed": seed,
+            "seed2": seed2, "aspect_ratio_range": aspect_ratio_range, "area_range": area_range,
+            "max_attempts": max_attempts, "use_image_if_no_bounding_boxes": use_image_if_no_bounding_boxes}, name,
+        ))
 
 
 @operator(group="image")
@@ -462,9 +627,15 @@ class ScaleAndTranslate(OperandOp):
     resized_images = output("resized_images")
 
     @staticmethod
-    def create(scope: Scope, images: OperandLike, size: OperandLike, scale: OperandLike, translation: OperandLike, *, kernel_type: str = "lanczos3", antialias: bool = True, name: str | None = None) -> ScaleAndTranslate:
+    def create(
+        scope: Scope, images: OperandLike, size: OperandLike, scale: OperandLike, translation: OperandLike, *,
+        kernel_type: str = "lanczos3", antialias: bool = True, name: str | None = None,
+    ) -> ScaleAndTranslate:
         """The ScaleAndTranslate op."""
-        return ScaleAndTranslate(build(scope, ScaleAndTranslate.OP_NAME, [images, size, scale, translation], {"kernel_type": kernel_type, "antialias": antialias}, name))
+        return ScaleAndTranslate(build(
+            scope, ScaleAndTranslate.OP_NAME, [images, size, scale, translation], {"kernel_type": kernel_type,
+            "antialias": antialias}, name,
+        ))
 
 
 @operator(group="image")
@@ -473,9 +644,15 @@ class ScaleAndTranslateGrad(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, grads: OperandLike, original_image: OperandLike, scale: OperandLike, translation: OperandLike, *, kernel_type: str = "lanczos3", antialias: bool = True, name: str | None = None) -> ScaleAndTranslateGrad:
+    def create(
+        scope: Scope, grads: OperandLike, original_image: OperandLike, scale: OperandLike, translation: OperandLike, *,
+        kernel_type: str = "lanczos3", antialias: bool = True, name: str | None = None,
+    ) -> ScaleAndTranslateGrad:
         """The ScaleAndTranslateGrad op."""
-        return ScaleAndTranslateGrad(build(scope, ScaleAndTranslateGrad.OP_NAME, [grads, original_image, scale, translation], {"kernel_type": kernel_type, "antialias": antialias}, name))
+        return ScaleAndTranslateGrad(build(
+            scope, ScaleAndTranslateGrad.OP_NAME, [grads, original_image, scale, translation],
+            {"kernel_type": kernel_type, "antialias": antialias}, name,
+        ))
 
 
 @operator(group="image")
@@ -486,6 +663,14 @@ class StatelessSampleDistortedBoundingBox(Op):
     bboxes = output("bboxes")
 
     @staticmethod
-    def create(scope: Scope, image_size: OperandLike, bounding_boxes: OperandLike, min_object_covered: OperandLike, seed: OperandLike, *, aspect_ratio_range: Sequence[float] = (0.75, 1.33), area_range: Sequence[float] = (0.05, 1.0), max_attempts: int = 100, use_image_if_no_bounding_boxes: bool = False, name: str | None = None) -> StatelessSampleDistortedBoundingBox:
+    def create(
+        scope: Scope, image_size: OperandLike, bounding_boxes: OperandLike, min_object_covered: OperandLike,
+        seed: OperandLike, *, aspect_ratio_range: Sequence[float] = (0.75, 1.33), area_range: Sequence[float] = (0.05,
+        1.0), max_attempts: int = 100, use_image_if_no_bounding_boxes: bool = False, name: str | None = None,
+    ) -> StatelessSampleDistortedBoundingBox:
         """The StatelessSampleDistortedBoundingBox op."""
-        return StatelessSampleDistortedBoundingBox(build(scope, StatelessSampleDistortedBoundingBox.OP_NAME, [image_size, bounding_boxes, min_object_covered, seed], {"aspect_ratio_range": aspect_ratio_range, "area_range": area_range, "max_attempts": max_attempts, "use_image_if_no_bounding_boxes": use_image_if_no_bounding_boxes}, name))
+        return StatelessSampleDistortedBoundingBox(build(
+            scope, StatelessSampleDistortedBoundingBox.OP_NAME, [image_size, bounding_boxes, min_object_covered, seed],
+            {"aspect_ratio_range": aspect_ratio_range, "area_range": area_range, "max_attempts": max_attempts,
+            "use_image_if_no_bounding_boxes": use_image_if_no_bounding_boxes}, name,
+        ))

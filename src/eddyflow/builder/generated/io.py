@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from numpy.typing import ArrayLike
-
 from eddyflow import dtypes as _dtypes
 from eddyflow.builder.nodes import build
 from eddyflow.builder.operands import OperandLike
@@ -13,7 +11,6 @@ from eddyflow.builder.operators import Op, OperandOp, operator, output, output_l
 from eddyflow.builder.ops import Shape as _Shape
 from eddyflow.builder.scope import Scope
 from eddyflow.dtypes import DType
-from eddyflow.graph import FunctionRef
 
 
 @operator(group="io")
@@ -23,7 +20,7 @@ class DecodeBase64(OperandOp):
 
     @staticmethod
     def create(scope: Scope, input: OperandLike, *, name: str | None = None) -> DecodeBase64:
-        """The DecodeBase64 op."""
+        """The bytes that each string of URL-safe Base64 stands for. Padding is optional."""
         return DecodeBase64(build(scope, DecodeBase64.OP_NAME, [input], {}, name))
 
 
@@ -33,9 +30,13 @@ class DecodeCompressed(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, bytes: OperandLike, *, compression_type: str = "", name: str | None = None) -> DecodeCompressed:
-        """The DecodeCompressed op."""
-        return DecodeCompressed(build(scope, DecodeCompressed.OP_NAME, [bytes], {"compression_type": compression_type}, name))
+    def create(
+        scope: Scope, bytes: OperandLike, *, compression_type: str = "", name: str | None = None,
+    ) -> DecodeCompressed:
+        """Each string decompressed."""
+        return DecodeCompressed(build(
+            scope, DecodeCompressed.OP_NAME, [bytes], {"compression_type": compression_type}, name,
+        ))
 
 
 @operator(group="io")
@@ -44,9 +45,15 @@ class DecodeCsv(Op):
     output = output_list("output")
 
     @staticmethod
-    def create(scope: Scope, records: OperandLike, record_defaults: Iterable[OperandLike], *, field_delim: str = ",", use_quote_delim: bool = True, na_value: str = "", select_cols: Sequence[int] = (), name: str | None = None) -> DecodeCsv:
-        """The DecodeCSV op."""
-        return DecodeCsv(build(scope, DecodeCsv.OP_NAME, [records, record_defaults], {"field_delim": field_delim, "use_quote_delim": use_quote_delim, "na_value": na_value, "select_cols": select_cols}, name))
+    def create(
+        scope: Scope, records: OperandLike, record_defaults: Iterable[OperandLike], *, field_delim: str = ",",
+        use_quote_delim: bool = True, na_value: str = "", select_cols: Sequence[int] = (), name: str | None = None,
+    ) -> DecodeCsv:
+        """A tensor for each column, of the type of its default. An empty default makes the column required."""
+        return DecodeCsv(build(
+            scope, DecodeCsv.OP_NAME, [records, record_defaults], {"field_delim": field_delim,
+            "use_quote_delim": use_quote_delim, "na_value": na_value, "select_cols": select_cols}, name,
+        ))
 
 
 @operator(group="io")
@@ -56,7 +63,7 @@ class DecodeJsonExample(OperandOp):
 
     @staticmethod
     def create(scope: Scope, json_examples: OperandLike, *, name: str | None = None) -> DecodeJsonExample:
-        """The DecodeJSONExample op."""
+        """Each Example serialized, with its features in the order given."""
         return DecodeJsonExample(build(scope, DecodeJsonExample.OP_NAME, [json_examples], {}, name))
 
 
@@ -66,9 +73,15 @@ class DecodePaddedRaw(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input_bytes: OperandLike, fixed_length: OperandLike, out_type: DType, *, little_endian: bool = True, name: str | None = None) -> DecodePaddedRaw:
-        """The DecodePaddedRaw op."""
-        return DecodePaddedRaw(build(scope, DecodePaddedRaw.OP_NAME, [input_bytes, fixed_length], {"out_type": out_type, "little_endian": little_endian}, name))
+    def create(
+        scope: Scope, input_bytes: OperandLike, fixed_length: OperandLike, out_type: DType, *,
+        little_endian: bool = True, name: str | None = None,
+    ) -> DecodePaddedRaw:
+        """The numbers that strings hold, once each is cut or filled with zeros to `fixed_length` bytes."""
+        return DecodePaddedRaw(build(
+            scope, DecodePaddedRaw.OP_NAME, [input_bytes, fixed_length], {"out_type": out_type,
+            "little_endian": little_endian}, name,
+        ))
 
 
 @operator(group="io")
@@ -77,9 +90,13 @@ class DecodeRaw(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, bytes: OperandLike, out_type: DType, *, little_endian: bool = True, name: str | None = None) -> DecodeRaw:
-        """The DecodeRaw op."""
-        return DecodeRaw(build(scope, DecodeRaw.OP_NAME, [bytes], {"out_type": out_type, "little_endian": little_endian}, name))
+    def create(
+        scope: Scope, bytes: OperandLike, out_type: DType, *, little_endian: bool = True, name: str | None = None,
+    ) -> DecodeRaw:
+        """The numbers that strings of one length hold, along a new last axis."""
+        return DecodeRaw(build(
+            scope, DecodeRaw.OP_NAME, [bytes], {"out_type": out_type, "little_endian": little_endian}, name,
+        ))
 
 
 @operator(group="io")
@@ -90,9 +107,13 @@ class DeserializeManySparse(Op):
     sparse_shape = output("sparse_shape")
 
     @staticmethod
-    def create(scope: Scope, serialized_sparse: OperandLike, dtype: DType, *, name: str | None = None) -> DeserializeManySparse:
-        """The DeserializeManySparse op."""
-        return DeserializeManySparse(build(scope, DeserializeManySparse.OP_NAME, [serialized_sparse], {"dtype": dtype}, name))
+    def create(
+        scope: Scope, serialized_sparse: OperandLike, dtype: DType, *, name: str | None = None,
+    ) -> DeserializeManySparse:
+        """One sparse tensor of all the packed ones, whose arrangement gives its first axes."""
+        return DeserializeManySparse(build(
+            scope, DeserializeManySparse.OP_NAME, [serialized_sparse], {"dtype": dtype}, name,
+        ))
 
 
 @operator(group="io")
@@ -112,7 +133,7 @@ class EncodeBase64(OperandOp):
 
     @staticmethod
     def create(scope: Scope, input: OperandLike, *, pad: bool = False, name: str | None = None) -> EncodeBase64:
-        """The EncodeBase64 op."""
+        """Each string in URL-safe Base64."""
         return EncodeBase64(build(scope, EncodeBase64.OP_NAME, [input], {"pad": pad}, name))
 
 
@@ -123,7 +144,7 @@ class FakeQueue(OperandOp):
 
     @staticmethod
     def create(scope: Scope, resource: OperandLike, *, name: str | None = None) -> FakeQueue:
-        """The FakeQueue op."""
+        """The queue itself, for ops of the first version."""
         return FakeQueue(build(scope, FakeQueue.OP_NAME, [resource], {}, name))
 
 
@@ -133,9 +154,15 @@ class FifoQueue(OperandOp):
     handle = output("handle")
 
     @staticmethod
-    def create(scope: Scope, component_types: Sequence[DType], *, shapes: Sequence[_Shape] = (), capacity: int = -1, container: str = "", shared_name: str = "", name: str | None = None) -> FifoQueue:
-        """The FIFOQueueV2 op."""
-        return FifoQueue(build(scope, FifoQueue.OP_NAME, [], {"component_types": component_types, "shapes": shapes, "capacity": capacity, "container": container, "shared_name": shared_name}, name))
+    def create(
+        scope: Scope, component_types: Sequence[DType], *, shapes: Sequence[_Shape] = (), capacity: int = -1,
+        container: str = "", shared_name: str = "", name: str | None = None,
+    ) -> FifoQueue:
+        """A first-in, first-out queue. Dimensions that its shapes leave unknown are padded in a batch."""
+        return FifoQueue(build(
+            scope, FifoQueue.OP_NAME, [], {"component_types": component_types, "shapes": shapes, "capacity": capacity,
+            "container": container, "shared_name": shared_name}, name,
+        ))
 
 
 @operator(group="io")
@@ -144,9 +171,16 @@ class FixedLengthRecordReader(OperandOp):
     reader_handle = output("reader_handle")
 
     @staticmethod
-    def create(scope: Scope, record_bytes: int, *, header_bytes: int = 0, footer_bytes: int = 0, hop_bytes: int = 0, container: str = "", shared_name: str = "", encoding: str = "", name: str | None = None) -> FixedLengthRecordReader:
+    def create(
+        scope: Scope, record_bytes: int, *, header_bytes: int = 0, footer_bytes: int = 0, hop_bytes: int = 0,
+        container: str = "", shared_name: str = "", encoding: str = "", name: str | None = None,
+    ) -> FixedLengthRecordReader:
         """The FixedLengthRecordReaderV2 op."""
-        return FixedLengthRecordReader(build(scope, FixedLengthRecordReader.OP_NAME, [], {"header_bytes": header_bytes, "record_bytes": record_bytes, "footer_bytes": footer_bytes, "hop_bytes": hop_bytes, "container": container, "shared_name": shared_name, "encoding": encoding}, name))
+        return FixedLengthRecordReader(build(
+            scope, FixedLengthRecordReader.OP_NAME, [], {"header_bytes": header_bytes, "record_bytes": record_bytes,
+            "footer_bytes": footer_bytes, "hop_bytes": hop_bytes, "container": container, "shared_name": shared_name,
+            "encoding": encoding}, name,
+        ))
 
 
 @operator(group="io")
@@ -157,7 +191,9 @@ class IdentityReader(OperandOp):
     @staticmethod
     def create(scope: Scope, *, container: str = "", shared_name: str = "", name: str | None = None) -> IdentityReader:
         """The IdentityReaderV2 op."""
-        return IdentityReader(build(scope, IdentityReader.OP_NAME, [], {"container": container, "shared_name": shared_name}, name))
+        return IdentityReader(build(
+            scope, IdentityReader.OP_NAME, [], {"container": container, "shared_name": shared_name}, name,
+        ))
 
 
 @operator(group="io")
@@ -168,7 +204,9 @@ class LmdbReader(OperandOp):
     @staticmethod
     def create(scope: Scope, *, container: str = "", shared_name: str = "", name: str | None = None) -> LmdbReader:
         """The LMDBReader op."""
-        return LmdbReader(build(scope, LmdbReader.OP_NAME, [], {"container": container, "shared_name": shared_name}, name))
+        return LmdbReader(build(
+            scope, LmdbReader.OP_NAME, [], {"container": container, "shared_name": shared_name}, name,
+        ))
 
 
 @operator(group="io")
@@ -188,9 +226,15 @@ class PaddingFifoQueue(OperandOp):
     handle = output("handle")
 
     @staticmethod
-    def create(scope: Scope, component_types: Sequence[DType], *, shapes: Sequence[_Shape] = (), capacity: int = -1, container: str = "", shared_name: str = "", name: str | None = None) -> PaddingFifoQueue:
-        """The PaddingFIFOQueueV2 op."""
-        return PaddingFifoQueue(build(scope, PaddingFifoQueue.OP_NAME, [], {"component_types": component_types, "shapes": shapes, "capacity": capacity, "container": container, "shared_name": shared_name}, name))
+    def create(
+        scope: Scope, component_types: Sequence[DType], *, shapes: Sequence[_Shape] = (), capacity: int = -1,
+        container: str = "", shared_name: str = "", name: str | None = None,
+    ) -> PaddingFifoQueue:
+        """A first-in, first-out queue. Dimensions that its shapes leave unknown are padded in a batch."""
+        return PaddingFifoQueue(build(
+            scope, PaddingFifoQueue.OP_NAME, [], {"component_types": component_types, "shapes": shapes,
+            "capacity": capacity, "container": container, "shared_name": shared_name}, name,
+        ))
 
 
 @operator(group="io")
@@ -204,9 +248,18 @@ class ParseExample(Op):
     ragged_row_splits = output_list("ragged_row_splits")
 
     @staticmethod
-    def create(scope: Scope, serialized: OperandLike, names: OperandLike, sparse_keys: OperandLike, dense_keys: OperandLike, ragged_keys: OperandLike, dense_defaults: Iterable[OperandLike], num_sparse: int, sparse_types: Sequence[DType], ragged_value_types: Sequence[DType], ragged_split_types: Sequence[DType], dense_shapes: Sequence[_Shape], *, name: str | None = None) -> ParseExample:
-        """The ParseExampleV2 op."""
-        return ParseExample(build(scope, ParseExample.OP_NAME, [serialized, names, sparse_keys, dense_keys, ragged_keys, dense_defaults], {"num_sparse": num_sparse, "sparse_types": sparse_types, "ragged_value_types": ragged_value_types, "ragged_split_types": ragged_split_types, "dense_shapes": dense_shapes}, name))
+    def create(
+        scope: Scope, serialized: OperandLike, names: OperandLike, sparse_keys: OperandLike, dense_keys: OperandLike,
+        ragged_keys: OperandLike, dense_defaults: Iterable[OperandLike], num_sparse: int, sparse_types: Sequence[DType],
+        ragged_value_types: Sequence[DType], ragged_split_types: Sequence[DType], dense_shapes: Sequence[_Shape], *,
+        name: str | None = None,
+    ) -> ParseExample:
+        """The sparse, dense and ragged features of one serialized Example or a vector of them."""
+        return ParseExample(build(
+            scope, ParseExample.OP_NAME, [serialized, names, sparse_keys, dense_keys, ragged_keys, dense_defaults],
+            {"num_sparse": num_sparse, "sparse_types": sparse_types, "ragged_value_types": ragged_value_types,
+            "ragged_split_types": ragged_split_types, "dense_shapes": dense_shapes}, name,
+        ))
 
 
 @operator(group="io")
@@ -228,9 +281,32 @@ class ParseSequenceExample(Op):
     feature_list_ragged_inner_splits = output_list("feature_list_ragged_inner_splits")
 
     @staticmethod
-    def create(scope: Scope, serialized: OperandLike, debug_name: OperandLike, context_sparse_keys: OperandLike, context_dense_keys: OperandLike, context_ragged_keys: OperandLike, feature_list_sparse_keys: OperandLike, feature_list_dense_keys: OperandLike, feature_list_ragged_keys: OperandLike, feature_list_dense_missing_assumed_empty: OperandLike, context_dense_defaults: Iterable[OperandLike], *, Ncontext_sparse: int = 0, context_sparse_types: Sequence[DType] = (), context_ragged_value_types: Sequence[DType] = (), context_ragged_split_types: Sequence[DType] = (), context_dense_shapes: Sequence[_Shape] = (), Nfeature_list_sparse: int = 0, Nfeature_list_dense: int = 0, feature_list_dense_types: Sequence[DType] = (), feature_list_sparse_types: Sequence[DType] = (), feature_list_ragged_value_types: Sequence[DType] = (), feature_list_ragged_split_types: Sequence[DType] = (), feature_list_dense_shapes: Sequence[_Shape] = (), name: str | None = None) -> ParseSequenceExample:
-        """The ParseSequenceExampleV2 op."""
-        return ParseSequenceExample(build(scope, ParseSequenceExample.OP_NAME, [serialized, debug_name, context_sparse_keys, context_dense_keys, context_ragged_keys, feature_list_sparse_keys, feature_list_dense_keys, feature_list_ragged_keys, feature_list_dense_missing_assumed_empty, context_dense_defaults], {"Ncontext_sparse": Ncontext_sparse, "context_sparse_types": context_sparse_types, "context_ragged_value_types": context_ragged_value_types, "context_ragged_split_types": context_ragged_split_types, "context_dense_shapes": context_dense_shapes, "Nfeature_list_sparse": Nfeature_list_sparse, "Nfeature_list_dense": Nfeature_list_dense, "feature_list_dense_types": feature_list_dense_types, "feature_list_sparse_types": feature_list_sparse_types, "feature_list_ragged_value_types": feature_list_ragged_value_types, "feature_list_ragged_split_types": feature_list_ragged_split_types, "feature_list_dense_shapes": feature_list_dense_shapes}, name))
+    def create(
+        scope: Scope, serialized: OperandLike, debug_name: OperandLike, context_sparse_keys: OperandLike,
+        context_dense_keys: OperandLike, context_ragged_keys: OperandLike, feature_list_sparse_keys: OperandLike,
+        feature_list_dense_keys: OperandLike, feature_list_ragged_keys: OperandLike,
+        feature_list_dense_missing_assumed_empty: OperandLike, context_dense_defaults: Iterable[OperandLike], *,
+        Ncontext_sparse: int = 0, context_sparse_types: Sequence[DType] = (),
+        context_ragged_value_types: Sequence[DType] = (), context_ragged_split_types: Sequence[DType] = (),
+        context_dense_shapes: Sequence[_Shape] = (), Nfeature_list_sparse: int = 0, Nfeature_list_dense: int = 0,
+        feature_list_dense_types: Sequence[DType] = (), feature_list_sparse_types: Sequence[DType] = (),
+        feature_list_ragged_value_types: Sequence[DType] = (), feature_list_ragged_split_types: Sequence[DType] = (),
+        feature_list_dense_shapes: Sequence[_Shape] = (), name: str | None = None,
+    ) -> ParseSequenceExample:
+        """The context and the feature lists of one serialized SequenceExample or a vector of them."""
+        return ParseSequenceExample(build(
+            scope, ParseSequenceExample.OP_NAME, [serialized, debug_name, context_sparse_keys, context_dense_keys,
+            context_ragged_keys, feature_list_sparse_keys, feature_list_dense_keys, feature_list_ragged_keys,
+            feature_list_dense_missing_assumed_empty, context_dense_defaults], {"Ncontext_sparse": Ncontext_sparse,
+            "context_sparse_types": context_sparse_types, "context_ragged_value_types": context_ragged_value_types,
+            "context_ragged_split_types": context_ragged_split_types, "context_dense_shapes": context_dense_shapes,
+            "Nfeature_list_sparse": Nfeature_list_sparse, "Nfeature_list_dense": Nfeature_list_dense,
+            "feature_list_dense_types": feature_list_dense_types,
+            "feature_list_sparse_types": feature_list_sparse_types,
+            "feature_list_ragged_value_types": feature_list_ragged_value_types,
+            "feature_list_ragged_split_types": feature_list_ragged_split_types,
+            "feature_list_dense_shapes": feature_list_dense_shapes}, name,
+        ))
 
 
 @operator(group="io")
@@ -242,9 +318,17 @@ class ParseSingleExample(Op):
     dense_values = output_list("dense_values")
 
     @staticmethod
-    def create(scope: Scope, serialized: OperandLike, dense_defaults: Iterable[OperandLike], num_sparse: int, sparse_keys: Sequence[str], dense_keys: Sequence[str], sparse_types: Sequence[DType], dense_shapes: Sequence[_Shape], *, name: str | None = None) -> ParseSingleExample:
-        """The ParseSingleExample op."""
-        return ParseSingleExample(build(scope, ParseSingleExample.OP_NAME, [serialized, dense_defaults], {"num_sparse": num_sparse, "sparse_keys": sparse_keys, "dense_keys": dense_keys, "sparse_types": sparse_types, "dense_shapes": dense_shapes}, name))
+    def create(
+        scope: Scope, serialized: OperandLike, dense_defaults: Iterable[OperandLike], num_sparse: int,
+        sparse_keys: Sequence[str], dense_keys: Sequence[str], sparse_types: Sequence[DType],
+        dense_shapes: Sequence[_Shape], *, name: str | None = None,
+    ) -> ParseSingleExample:
+        """The sparse and dense features of one serialized Example."""
+        return ParseSingleExample(build(
+            scope, ParseSingleExample.OP_NAME, [serialized, dense_defaults], {"num_sparse": num_sparse,
+            "sparse_keys": sparse_keys, "dense_keys": dense_keys, "sparse_types": sparse_types,
+            "dense_shapes": dense_shapes}, name,
+        ))
 
 
 @operator(group="io")
@@ -260,9 +344,24 @@ class ParseSingleSequenceExample(Op):
     feature_list_dense_values = output_list("feature_list_dense_values")
 
     @staticmethod
-    def create(scope: Scope, serialized: OperandLike, feature_list_dense_missing_assumed_empty: OperandLike, context_sparse_keys: Iterable[OperandLike], context_dense_keys: Iterable[OperandLike], feature_list_sparse_keys: Iterable[OperandLike], feature_list_dense_keys: Iterable[OperandLike], context_dense_defaults: Iterable[OperandLike], debug_name: OperandLike, *, context_sparse_types: Sequence[DType] = (), feature_list_dense_types: Sequence[DType] = (), context_dense_shapes: Sequence[_Shape] = (), feature_list_sparse_types: Sequence[DType] = (), feature_list_dense_shapes: Sequence[_Shape] = (), name: str | None = None) -> ParseSingleSequenceExample:
-        """The ParseSingleSequenceExample op."""
-        return ParseSingleSequenceExample(build(scope, ParseSingleSequenceExample.OP_NAME, [serialized, feature_list_dense_missing_assumed_empty, context_sparse_keys, context_dense_keys, feature_list_sparse_keys, feature_list_dense_keys, context_dense_defaults, debug_name], {"context_sparse_types": context_sparse_types, "feature_list_dense_types": feature_list_dense_types, "context_dense_shapes": context_dense_shapes, "feature_list_sparse_types": feature_list_sparse_types, "feature_list_dense_shapes": feature_list_dense_shapes}, name))
+    def create(
+        scope: Scope, serialized: OperandLike, feature_list_dense_missing_assumed_empty: OperandLike,
+        context_sparse_keys: Iterable[OperandLike], context_dense_keys: Iterable[OperandLike],
+        feature_list_sparse_keys: Iterable[OperandLike], feature_list_dense_keys: Iterable[OperandLike],
+        context_dense_defaults: Iterable[OperandLike], debug_name: OperandLike, *,
+        context_sparse_types: Sequence[DType] = (), feature_list_dense_types: Sequence[DType] = (),
+        context_dense_shapes: Sequence[_Shape] = (), feature_list_sparse_types: Sequence[DType] = (),
+        feature_list_dense_shapes: Sequence[_Shape] = (), name: str | None = None,
+    ) -> ParseSingleSequenceExample:
+        """The sparse and dense context and feature lists of one serialized SequenceExample."""
+        return ParseSingleSequenceExample(build(
+            scope, ParseSingleSequenceExample.OP_NAME, [serialized, feature_list_dense_missing_assumed_empty,
+            context_sparse_keys, context_dense_keys, feature_list_sparse_keys, feature_list_dense_keys,
+            context_dense_defaults, debug_name], {"context_sparse_types": context_sparse_types,
+            "feature_list_dense_types": feature_list_dense_types, "context_dense_shapes": context_dense_shapes,
+            "feature_list_sparse_types": feature_list_sparse_types,
+            "feature_list_dense_shapes": feature_list_dense_shapes}, name,
+        ))
 
 
 @operator(group="io")
@@ -272,7 +371,7 @@ class ParseTensor(OperandOp):
 
     @staticmethod
     def create(scope: Scope, serialized: OperandLike, out_type: DType, *, name: str | None = None) -> ParseTensor:
-        """The ParseTensor op."""
+        """The tensor that a serialized TensorProto holds."""
         return ParseTensor(build(scope, ParseTensor.OP_NAME, [serialized], {"out_type": out_type}, name))
 
 
@@ -282,9 +381,15 @@ class PriorityQueue(OperandOp):
     handle = output("handle")
 
     @staticmethod
-    def create(scope: Scope, shapes: Sequence[_Shape], *, component_types: Sequence[DType] = (), capacity: int = -1, container: str = "", shared_name: str = "", name: str | None = None) -> PriorityQueue:
-        """The PriorityQueueV2 op."""
-        return PriorityQueue(build(scope, PriorityQueue.OP_NAME, [], {"component_types": component_types, "shapes": shapes, "capacity": capacity, "container": container, "shared_name": shared_name}, name))
+    def create(
+        scope: Scope, shapes: Sequence[_Shape], *, component_types: Sequence[DType] = (), capacity: int = -1,
+        container: str = "", shared_name: str = "", name: str | None = None,
+    ) -> PriorityQueue:
+        """A queue ordered by an int64 that comes before the other components."""
+        return PriorityQueue(build(
+            scope, PriorityQueue.OP_NAME, [], {"component_types": component_types, "shapes": shapes,
+            "capacity": capacity, "container": container, "shared_name": shared_name}, name,
+        ))
 
 
 @operator(group="io")
@@ -292,9 +397,13 @@ class QueueClose(Op):
     OP_NAME = "QueueCloseV2"
 
     @staticmethod
-    def create(scope: Scope, handle: OperandLike, *, cancel_pending_enqueues: bool = False, name: str | None = None) -> QueueClose:
-        """The QueueCloseV2 op."""
-        return QueueClose(build(scope, QueueClose.OP_NAME, [handle], {"cancel_pending_enqueues": cancel_pending_enqueues}, name))
+    def create(
+        scope: Scope, handle: OperandLike, *, cancel_pending_enqueues: bool = False, name: str | None = None,
+    ) -> QueueClose:
+        """Refuse new elements from now on."""
+        return QueueClose(build(
+            scope, QueueClose.OP_NAME, [handle], {"cancel_pending_enqueues": cancel_pending_enqueues}, name,
+        ))
 
 
 @operator(group="io")
@@ -303,9 +412,14 @@ class QueueDequeue(Op):
     components = output_list("components")
 
     @staticmethod
-    def create(scope: Scope, handle: OperandLike, component_types: Sequence[DType], *, timeout_ms: int = -1, name: str | None = None) -> QueueDequeue:
-        """The QueueDequeueV2 op."""
-        return QueueDequeue(build(scope, QueueDequeue.OP_NAME, [handle], {"component_types": component_types, "timeout_ms": timeout_ms}, name))
+    def create(
+        scope: Scope, handle: OperandLike, component_types: Sequence[DType], *, timeout_ms: int = -1,
+        name: str | None = None,
+    ) -> QueueDequeue:
+        """Take one element, waiting for it."""
+        return QueueDequeue(build(
+            scope, QueueDequeue.OP_NAME, [handle], {"component_types": component_types, "timeout_ms": timeout_ms}, name,
+        ))
 
 
 @operator(group="io")
@@ -314,9 +428,15 @@ class QueueDequeueMany(Op):
     components = output_list("components")
 
     @staticmethod
-    def create(scope: Scope, handle: OperandLike, n: OperandLike, component_types: Sequence[DType], *, timeout_ms: int = -1, name: str | None = None) -> QueueDequeueMany:
-        """The QueueDequeueManyV2 op."""
-        return QueueDequeueMany(build(scope, QueueDequeueMany.OP_NAME, [handle, n], {"component_types": component_types, "timeout_ms": timeout_ms}, name))
+    def create(
+        scope: Scope, handle: OperandLike, n: OperandLike, component_types: Sequence[DType], *, timeout_ms: int = -1,
+        name: str | None = None,
+    ) -> QueueDequeueMany:
+        """Take a batch of `n` elements, waiting for them. From a closed queue, DequeueUpTo makes do with fewer."""
+        return QueueDequeueMany(build(
+            scope, QueueDequeueMany.OP_NAME, [handle, n], {"component_types": component_types,
+            "timeout_ms": timeout_ms}, name,
+        ))
 
 
 @operator(group="io")
@@ -325,9 +445,15 @@ class QueueDequeueUpTo(Op):
     components = output_list("components")
 
     @staticmethod
-    def create(scope: Scope, handle: OperandLike, n: OperandLike, component_types: Sequence[DType], *, timeout_ms: int = -1, name: str | None = None) -> QueueDequeueUpTo:
-        """The QueueDequeueUpToV2 op."""
-        return QueueDequeueUpTo(build(scope, QueueDequeueUpTo.OP_NAME, [handle, n], {"component_types": component_types, "timeout_ms": timeout_ms}, name))
+    def create(
+        scope: Scope, handle: OperandLike, n: OperandLike, component_types: Sequence[DType], *, timeout_ms: int = -1,
+        name: str | None = None,
+    ) -> QueueDequeueUpTo:
+        """Take a batch of `n` elements, waiting for them. From a closed queue, DequeueUpTo makes do with fewer."""
+        return QueueDequeueUpTo(build(
+            scope, QueueDequeueUpTo.OP_NAME, [handle, n], {"component_types": component_types,
+            "timeout_ms": timeout_ms}, name,
+        ))
 
 
 @operator(group="io")
@@ -335,8 +461,11 @@ class QueueEnqueue(Op):
     OP_NAME = "QueueEnqueueV2"
 
     @staticmethod
-    def create(scope: Scope, handle: OperandLike, components: Iterable[OperandLike], *, timeout_ms: int = -1, name: str | None = None) -> QueueEnqueue:
-        """The QueueEnqueueV2 op."""
+    def create(
+        scope: Scope, handle: OperandLike, components: Iterable[OperandLike], *, timeout_ms: int = -1,
+        name: str | None = None,
+    ) -> QueueEnqueue:
+        """Add one element, waiting for room."""
         return QueueEnqueue(build(scope, QueueEnqueue.OP_NAME, [handle, components], {"timeout_ms": timeout_ms}, name))
 
 
@@ -345,9 +474,14 @@ class QueueEnqueueMany(Op):
     OP_NAME = "QueueEnqueueManyV2"
 
     @staticmethod
-    def create(scope: Scope, handle: OperandLike, components: Iterable[OperandLike], *, timeout_ms: int = -1, name: str | None = None) -> QueueEnqueueMany:
-        """The QueueEnqueueManyV2 op."""
-        return QueueEnqueueMany(build(scope, QueueEnqueueMany.OP_NAME, [handle, components], {"timeout_ms": timeout_ms}, name))
+    def create(
+        scope: Scope, handle: OperandLike, components: Iterable[OperandLike], *, timeout_ms: int = -1,
+        name: str | None = None,
+    ) -> QueueEnqueueMany:
+        """Add an element for each row of the components, waiting for room."""
+        return QueueEnqueueMany(build(
+            scope, QueueEnqueueMany.OP_NAME, [handle, components], {"timeout_ms": timeout_ms}, name,
+        ))
 
 
 @operator(group="io")
@@ -357,7 +491,7 @@ class QueueIsClosed(OperandOp):
 
     @staticmethod
     def create(scope: Scope, handle: OperandLike, *, name: str | None = None) -> QueueIsClosed:
-        """The QueueIsClosedV2 op."""
+        """Whether the queue has been closed."""
         return QueueIsClosed(build(scope, QueueIsClosed.OP_NAME, [handle], {}, name))
 
 
@@ -368,7 +502,7 @@ class QueueSize(OperandOp):
 
     @staticmethod
     def create(scope: Scope, handle: OperandLike, *, name: str | None = None) -> QueueSize:
-        """The QueueSizeV2 op."""
+        """The number of elements."""
         return QueueSize(build(scope, QueueSize.OP_NAME, [handle], {}, name))
 
 
@@ -378,9 +512,17 @@ class RandomShuffleQueue(OperandOp):
     handle = output("handle")
 
     @staticmethod
-    def create(scope: Scope, component_types: Sequence[DType], *, shapes: Sequence[_Shape] = (), capacity: int = -1, min_after_dequeue: int = 0, seed: int = 0, seed2: int = 0, container: str = "", shared_name: str = "", name: str | None = None) -> RandomShuffleQueue:
-        """The RandomShuffleQueueV2 op."""
-        return RandomShuffleQueue(build(scope, RandomShuffleQueue.OP_NAME, [], {"component_types": component_types, "shapes": shapes, "capacity": capacity, "min_after_dequeue": min_after_dequeue, "seed": seed, "seed2": seed2, "container": container, "shared_name": shared_name}, name))
+    def create(
+        scope: Scope, component_types: Sequence[DType], *, shapes: Sequence[_Shape] = (), capacity: int = -1,
+        min_after_dequeue: int = 0, seed: int = 0, seed2: int = 0, container: str = "", shared_name: str = "",
+        name: str | None = None,
+    ) -> RandomShuffleQueue:
+        """A queue that gives a random element, and keeps `min_after_dequeue` until it is closed."""
+        return RandomShuffleQueue(build(
+            scope, RandomShuffleQueue.OP_NAME, [], {"component_types": component_types, "shapes": shapes,
+            "capacity": capacity, "min_after_dequeue": min_after_dequeue, "seed": seed, "seed2": seed2,
+            "container": container, "shared_name": shared_name}, name,
+        ))
 
 
 @operator(group="io")
@@ -390,7 +532,7 @@ class ReadFile(OperandOp):
 
     @staticmethod
     def create(scope: Scope, filename: OperandLike, *, name: str | None = None) -> ReadFile:
-        """The ReadFile op."""
+        """The bytes of a file."""
         return ReadFile(build(scope, ReadFile.OP_NAME, [filename], {}, name))
 
 
@@ -423,7 +565,9 @@ class ReaderRead(Op):
     value = output("value")
 
     @staticmethod
-    def create(scope: Scope, reader_handle: OperandLike, queue_handle: OperandLike, *, name: str | None = None) -> ReaderRead:
+    def create(
+        scope: Scope, reader_handle: OperandLike, queue_handle: OperandLike, *, name: str | None = None,
+    ) -> ReaderRead:
         """The ReaderReadV2 op."""
         return ReaderRead(build(scope, ReaderRead.OP_NAME, [reader_handle, queue_handle], {}, name))
 
@@ -435,9 +579,14 @@ class ReaderReadUpTo(Op):
     values = output("values")
 
     @staticmethod
-    def create(scope: Scope, reader_handle: OperandLike, queue_handle: OperandLike, num_records: OperandLike, *, name: str | None = None) -> ReaderReadUpTo:
+    def create(
+        scope: Scope, reader_handle: OperandLike, queue_handle: OperandLike, num_records: OperandLike, *,
+        name: str | None = None,
+    ) -> ReaderReadUpTo:
         """The ReaderReadUpToV2 op."""
-        return ReaderReadUpTo(build(scope, ReaderReadUpTo.OP_NAME, [reader_handle, queue_handle, num_records], {}, name))
+        return ReaderReadUpTo(build(
+            scope, ReaderReadUpTo.OP_NAME, [reader_handle, queue_handle, num_records], {}, name,
+        ))
 
 
 @operator(group="io")
@@ -455,7 +604,9 @@ class ReaderRestoreState(Op):
     OP_NAME = "ReaderRestoreStateV2"
 
     @staticmethod
-    def create(scope: Scope, reader_handle: OperandLike, state: OperandLike, *, name: str | None = None) -> ReaderRestoreState:
+    def create(
+        scope: Scope, reader_handle: OperandLike, state: OperandLike, *, name: str | None = None,
+    ) -> ReaderRestoreState:
         """The ReaderRestoreStateV2 op."""
         return ReaderRestoreState(build(scope, ReaderRestoreState.OP_NAME, [reader_handle, state], {}, name))
 
@@ -477,9 +628,15 @@ class SerializeManySparse(OperandOp):
     serialized_sparse = output("serialized_sparse")
 
     @staticmethod
-    def create(scope: Scope, sparse_indices: OperandLike, sparse_values: OperandLike, sparse_shape: OperandLike, *, out_type: DType = _dtypes.string, name: str | None = None) -> SerializeManySparse:
-        """The SerializeManySparse op."""
-        return SerializeManySparse(build(scope, SerializeManySparse.OP_NAME, [sparse_indices, sparse_values, sparse_shape], {"out_type": out_type}, name))
+    def create(
+        scope: Scope, sparse_indices: OperandLike, sparse_values: OperandLike, sparse_shape: OperandLike, *,
+        out_type: DType = _dtypes.string, name: str | None = None,
+    ) -> SerializeManySparse:
+        """The three parts of each slice along the first axis."""
+        return SerializeManySparse(build(
+            scope, SerializeManySparse.OP_NAME, [sparse_indices, sparse_values, sparse_shape], {"out_type": out_type},
+            name,
+        ))
 
 
 @operator(group="io")
@@ -488,9 +645,14 @@ class SerializeSparse(OperandOp):
     serialized_sparse = output("serialized_sparse")
 
     @staticmethod
-    def create(scope: Scope, sparse_indices: OperandLike, sparse_values: OperandLike, sparse_shape: OperandLike, *, out_type: DType = _dtypes.string, name: str | None = None) -> SerializeSparse:
-        """The SerializeSparse op."""
-        return SerializeSparse(build(scope, SerializeSparse.OP_NAME, [sparse_indices, sparse_values, sparse_shape], {"out_type": out_type}, name))
+    def create(
+        scope: Scope, sparse_indices: OperandLike, sparse_values: OperandLike, sparse_shape: OperandLike, *,
+        out_type: DType = _dtypes.string, name: str | None = None,
+    ) -> SerializeSparse:
+        """The three parts, each as a string or a variant."""
+        return SerializeSparse(build(
+            scope, SerializeSparse.OP_NAME, [sparse_indices, sparse_values, sparse_shape], {"out_type": out_type}, name,
+        ))
 
 
 @operator(group="io")
@@ -500,7 +662,7 @@ class SerializeTensor(OperandOp):
 
     @staticmethod
     def create(scope: Scope, tensor: OperandLike, *, name: str | None = None) -> SerializeTensor:
-        """The SerializeTensor op."""
+        """A tensor as a serialized TensorProto."""
         return SerializeTensor(build(scope, SerializeTensor.OP_NAME, [tensor], {}, name))
 
 
@@ -510,8 +672,10 @@ class ShardedFilename(OperandOp):
     filename = output("filename")
 
     @staticmethod
-    def create(scope: Scope, basename: OperandLike, shard: OperandLike, num_shards: OperandLike, *, name: str | None = None) -> ShardedFilename:
-        """The ShardedFilename op."""
+    def create(
+        scope: Scope, basename: OperandLike, shard: OperandLike, num_shards: OperandLike, *, name: str | None = None,
+    ) -> ShardedFilename:
+        """The name of one shard of a file."""
         return ShardedFilename(build(scope, ShardedFilename.OP_NAME, [basename, shard, num_shards], {}, name))
 
 
@@ -521,8 +685,10 @@ class ShardedFilespec(OperandOp):
     filename = output("filename")
 
     @staticmethod
-    def create(scope: Scope, basename: OperandLike, num_shards: OperandLike, *, name: str | None = None) -> ShardedFilespec:
-        """The ShardedFilespec op."""
+    def create(
+        scope: Scope, basename: OperandLike, num_shards: OperandLike, *, name: str | None = None,
+    ) -> ShardedFilespec:
+        """The pattern that matches every shard of a file."""
         return ShardedFilespec(build(scope, ShardedFilespec.OP_NAME, [basename, num_shards], {}, name))
 
 
@@ -532,9 +698,15 @@ class TextLineReader(OperandOp):
     reader_handle = output("reader_handle")
 
     @staticmethod
-    def create(scope: Scope, *, skip_header_lines: int = 0, container: str = "", shared_name: str = "", name: str | None = None) -> TextLineReader:
+    def create(
+        scope: Scope, *, skip_header_lines: int = 0, container: str = "", shared_name: str = "",
+        name: str | None = None,
+    ) -> TextLineReader:
         """The TextLineReaderV2 op."""
-        return TextLineReader(build(scope, TextLineReader.OP_NAME, [], {"skip_header_lines": skip_header_lines, "container": container, "shared_name": shared_name}, name))
+        return TextLineReader(build(
+            scope, TextLineReader.OP_NAME, [], {"skip_header_lines": skip_header_lines, "container": container,
+            "shared_name": shared_name}, name,
+        ))
 
 
 @operator(group="io")
@@ -543,9 +715,15 @@ class TfRecordReader(OperandOp):
     reader_handle = output("reader_handle")
 
     @staticmethod
-    def create(scope: Scope, *, container: str = "", shared_name: str = "", compression_type: str = "", name: str | None = None) -> TfRecordReader:
+    def create(
+        scope: Scope, *, container: str = "", shared_name: str = "", compression_type: str = "",
+        name: str | None = None,
+    ) -> TfRecordReader:
         """The TFRecordReaderV2 op."""
-        return TfRecordReader(build(scope, TfRecordReader.OP_NAME, [], {"container": container, "shared_name": shared_name, "compression_type": compression_type}, name))
+        return TfRecordReader(build(
+            scope, TfRecordReader.OP_NAME, [], {"container": container, "shared_name": shared_name,
+            "compression_type": compression_type}, name,
+        ))
 
 
 @operator(group="io")
@@ -556,7 +734,9 @@ class WholeFileReader(OperandOp):
     @staticmethod
     def create(scope: Scope, *, container: str = "", shared_name: str = "", name: str | None = None) -> WholeFileReader:
         """The WholeFileReaderV2 op."""
-        return WholeFileReader(build(scope, WholeFileReader.OP_NAME, [], {"container": container, "shared_name": shared_name}, name))
+        return WholeFileReader(build(
+            scope, WholeFileReader.OP_NAME, [], {"container": container, "shared_name": shared_name}, name,
+        ))
 
 
 @operator(group="io")
@@ -565,5 +745,5 @@ class WriteFile(Op):
 
     @staticmethod
     def create(scope: Scope, filename: OperandLike, contents: OperandLike, *, name: str | None = None) -> WriteFile:
-        """The WriteFile op."""
+        """Replace a file, making its folder."""
         return WriteFile(build(scope, WriteFile.OP_NAME, [filename, contents], {}, name))

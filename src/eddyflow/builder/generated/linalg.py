@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-
-from numpy.typing import ArrayLike
+from collections.abc import Iterable
 
 from eddyflow import dtypes as _dtypes
 from eddyflow.builder.nodes import build
 from eddyflow.builder.operands import OperandLike
-from eddyflow.builder.operators import Op, OperandOp, operator, output, output_list
-from eddyflow.builder.ops import Shape as _Shape
+from eddyflow.builder.operators import Op, OperandOp, operator, output
 from eddyflow.builder.scope import Scope
 from eddyflow.dtypes import DType
-from eddyflow.graph import FunctionRef
 
 
 @operator(group="linalg")
@@ -22,7 +18,9 @@ class BandPart(OperandOp):
     band = output("band")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, num_lower: OperandLike, num_upper: OperandLike, *, name: str | None = None) -> BandPart:
+    def create(
+        scope: Scope, input: OperandLike, num_lower: OperandLike, num_upper: OperandLike, *, name: str | None = None,
+    ) -> BandPart:
         """Zero all but a band around the main diagonal. A negative count keeps that whole triangle."""
         return BandPart(build(scope, BandPart.OP_NAME, [input, num_lower, num_upper], {}, name))
 
@@ -33,9 +31,14 @@ class BandedTriangularSolve(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, matrix: OperandLike, rhs: OperandLike, *, lower: bool = True, adjoint: bool = False, name: str | None = None) -> BandedTriangularSolve:
+    def create(
+        scope: Scope, matrix: OperandLike, rhs: OperandLike, *, lower: bool = True, adjoint: bool = False,
+        name: str | None = None,
+    ) -> BandedTriangularSolve:
         """Solve triangular systems given by their diagonals from the top one down, aligned LEFT_RIGHT."""
-        return BandedTriangularSolve(build(scope, BandedTriangularSolve.OP_NAME, [matrix, rhs], {"lower": lower, "adjoint": adjoint}, name))
+        return BandedTriangularSolve(build(
+            scope, BandedTriangularSolve.OP_NAME, [matrix, rhs], {"lower": lower, "adjoint": adjoint}, name,
+        ))
 
 
 @operator(group="linalg")
@@ -66,7 +69,9 @@ class BatchMatrixBandPart(OperandOp):
     band = output("band")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, num_lower: OperandLike, num_upper: OperandLike, *, name: str | None = None) -> BatchMatrixBandPart:
+    def create(
+        scope: Scope, input: OperandLike, num_lower: OperandLike, num_upper: OperandLike, *, name: str | None = None,
+    ) -> BatchMatrixBandPart:
         """Zero all but a band around the main diagonal. A negative count keeps that whole triangle."""
         return BatchMatrixBandPart(build(scope, BatchMatrixBandPart.OP_NAME, [input, num_lower, num_upper], {}, name))
 
@@ -110,7 +115,9 @@ class BatchMatrixInverse(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, *, adjoint: bool = False, name: str | None = None) -> BatchMatrixInverse:
+    def create(
+        scope: Scope, input: OperandLike, *, adjoint: bool = False, name: str | None = None,
+    ) -> BatchMatrixInverse:
         """The inverse of each matrix, or of its adjoint."""
         return BatchMatrixInverse(build(scope, BatchMatrixInverse.OP_NAME, [input], {"adjoint": adjoint}, name))
 
@@ -121,7 +128,9 @@ class BatchMatrixSetDiag(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, diagonal: OperandLike, *, name: str | None = None) -> BatchMatrixSetDiag:
+    def create(
+        scope: Scope, input: OperandLike, diagonal: OperandLike, *, name: str | None = None,
+    ) -> BatchMatrixSetDiag:
         """The matrices with some diagonals replaced."""
         return BatchMatrixSetDiag(build(scope, BatchMatrixSetDiag.OP_NAME, [input, diagonal], {}, name))
 
@@ -132,7 +141,9 @@ class BatchMatrixSolve(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, matrix: OperandLike, rhs: OperandLike, *, adjoint: bool = False, name: str | None = None) -> BatchMatrixSolve:
+    def create(
+        scope: Scope, matrix: OperandLike, rhs: OperandLike, *, adjoint: bool = False, name: str | None = None,
+    ) -> BatchMatrixSolve:
         """The `x` with `matrix @ x == rhs`."""
         return BatchMatrixSolve(build(scope, BatchMatrixSolve.OP_NAME, [matrix, rhs], {"adjoint": adjoint}, name))
 
@@ -143,9 +154,14 @@ class BatchMatrixSolveLs(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, matrix: OperandLike, rhs: OperandLike, l2_regularizer: OperandLike, *, fast: bool = True, name: str | None = None) -> BatchMatrixSolveLs:
+    def create(
+        scope: Scope, matrix: OperandLike, rhs: OperandLike, l2_regularizer: OperandLike, *, fast: bool = True,
+        name: str | None = None,
+    ) -> BatchMatrixSolveLs:
         """The least-squares solution. Only the `fast` way is regularised, and only the other takes any rank."""
-        return BatchMatrixSolveLs(build(scope, BatchMatrixSolveLs.OP_NAME, [matrix, rhs, l2_regularizer], {"fast": fast}, name))
+        return BatchMatrixSolveLs(build(
+            scope, BatchMatrixSolveLs.OP_NAME, [matrix, rhs, l2_regularizer], {"fast": fast}, name,
+        ))
 
 
 @operator(group="linalg")
@@ -154,9 +170,14 @@ class BatchMatrixTriangularSolve(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, matrix: OperandLike, rhs: OperandLike, *, lower: bool = True, adjoint: bool = False, name: str | None = None) -> BatchMatrixTriangularSolve:
+    def create(
+        scope: Scope, matrix: OperandLike, rhs: OperandLike, *, lower: bool = True, adjoint: bool = False,
+        name: str | None = None,
+    ) -> BatchMatrixTriangularSolve:
         """The `x` with `matrix @ x == rhs`, reading one triangle of `matrix`. The batches broadcast."""
-        return BatchMatrixTriangularSolve(build(scope, BatchMatrixTriangularSolve.OP_NAME, [matrix, rhs], {"lower": lower, "adjoint": adjoint}, name))
+        return BatchMatrixTriangularSolve(build(
+            scope, BatchMatrixTriangularSolve.OP_NAME, [matrix, rhs], {"lower": lower, "adjoint": adjoint}, name,
+        ))
 
 
 @operator(group="linalg")
@@ -166,7 +187,9 @@ class BatchSelfAdjointEig(Op):
     v = output("v")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, *, compute_v: bool = True, name: str | None = None) -> BatchSelfAdjointEig:
+    def create(
+        scope: Scope, input: OperandLike, *, compute_v: bool = True, name: str | None = None,
+    ) -> BatchSelfAdjointEig:
         """The eigenvalues, smallest first, and the eigenvectors of a Hermitian matrix given by its lower triangle."""
         return BatchSelfAdjointEig(build(scope, BatchSelfAdjointEig.OP_NAME, [input], {"compute_v": compute_v}, name))
 
@@ -179,9 +202,14 @@ class BatchSvd(Op):
     v = output("v")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, *, compute_uv: bool = True, full_matrices: bool = False, name: str | None = None) -> BatchSvd:
+    def create(
+        scope: Scope, input: OperandLike, *, compute_uv: bool = True, full_matrices: bool = False,
+        name: str | None = None,
+    ) -> BatchSvd:
         """The singular values, largest first, and the left and right singular vectors as columns."""
-        return BatchSvd(build(scope, BatchSvd.OP_NAME, [input], {"compute_uv": compute_uv, "full_matrices": full_matrices}, name))
+        return BatchSvd(build(
+            scope, BatchSvd.OP_NAME, [input], {"compute_uv": compute_uv, "full_matrices": full_matrices}, name,
+        ))
 
 
 @operator(group="linalg")
@@ -246,8 +274,10 @@ class Eig(Op):
     v = output("v")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, Tout: DType, *, compute_v: bool = True, name: str | None = None) -> Eig:
-        """The eigenvalues, by rising magnitude, and the right eigenvectors of a general matrix."""
+    def create(
+        scope: Scope, input: OperandLike, Tout: DType, *, compute_v: bool = True, name: str | None = None,
+    ) -> Eig:
+        """The eigenvalues and the right eigenvectors of a general matrix."""
         return Eig(build(scope, Eig.OP_NAME, [input], {"compute_v": compute_v, "Tout": Tout}, name))
 
 
@@ -268,9 +298,14 @@ class EuclideanNorm(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, reduction_indices: OperandLike, *, keep_dims: bool = False, name: str | None = None) -> EuclideanNorm:
+    def create(
+        scope: Scope, input: OperandLike, reduction_indices: OperandLike, *, keep_dims: bool = False,
+        name: str | None = None,
+    ) -> EuclideanNorm:
         """The root of the sum of squared magnitudes along some axes."""
-        return EuclideanNorm(build(scope, EuclideanNorm.OP_NAME, [input, reduction_indices], {"keep_dims": keep_dims}, name))
+        return EuclideanNorm(build(
+            scope, EuclideanNorm.OP_NAME, [input, reduction_indices], {"keep_dims": keep_dims}, name,
+        ))
 
 
 @operator(group="linalg")
@@ -290,9 +325,17 @@ class LoadAndRemapMatrix(OperandOp):
     output_matrix = output("output_matrix")
 
     @staticmethod
-    def create(scope: Scope, ckpt_path: OperandLike, old_tensor_name: OperandLike, row_remapping: OperandLike, col_remapping: OperandLike, initializing_values: OperandLike, num_rows: int, num_cols: int, *, max_rows_in_memory: int = -1, name: str | None = None) -> LoadAndRemapMatrix:
+    def create(
+        scope: Scope, ckpt_path: OperandLike, old_tensor_name: OperandLike, row_remapping: OperandLike,
+        col_remapping: OperandLike, initializing_values: OperandLike, num_rows: int, num_cols: int, *,
+        max_rows_in_memory: int = -1, name: str | None = None,
+    ) -> LoadAndRemapMatrix:
         """The LoadAndRemapMatrix op."""
-        return LoadAndRemapMatrix(build(scope, LoadAndRemapMatrix.OP_NAME, [ckpt_path, old_tensor_name, row_remapping, col_remapping, initializing_values], {"num_rows": num_rows, "num_cols": num_cols, "max_rows_in_memory": max_rows_in_memory}, name))
+        return LoadAndRemapMatrix(build(
+            scope, LoadAndRemapMatrix.OP_NAME, [ckpt_path, old_tensor_name, row_remapping, col_remapping,
+            initializing_values], {"num_rows": num_rows, "num_cols": num_cols,
+            "max_rows_in_memory": max_rows_in_memory}, name,
+        ))
 
 
 @operator(group="linalg")
@@ -314,7 +357,9 @@ class Lu(Op):
     p = output("p")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, *, output_idx_type: DType = _dtypes.int32, name: str | None = None) -> Lu:
+    def create(
+        scope: Scope, input: OperandLike, *, output_idx_type: DType = _dtypes.int32, name: str | None = None,
+    ) -> Lu:
         """Both triangles of `input[p] == L @ U` in one matrix, and the order of rows `p`."""
         return Lu(build(scope, Lu.OP_NAME, [input], {"output_idx_type": output_idx_type}, name))
 
@@ -325,9 +370,15 @@ class MatMul(OperandOp):
     product = output("product")
 
     @staticmethod
-    def create(scope: Scope, a: OperandLike, b: OperandLike, *, transpose_a: bool = False, transpose_b: bool = False, grad_a: bool = False, grad_b: bool = False, name: str | None = None) -> MatMul:
+    def create(
+        scope: Scope, a: OperandLike, b: OperandLike, *, transpose_a: bool = False, transpose_b: bool = False,
+        grad_a: bool = False, grad_b: bool = False, name: str | None = None,
+    ) -> MatMul:
         """The product of two matrices."""
-        return MatMul(build(scope, MatMul.OP_NAME, [a, b], {"transpose_a": transpose_a, "transpose_b": transpose_b, "grad_a": grad_a, "grad_b": grad_b}, name))
+        return MatMul(build(
+            scope, MatMul.OP_NAME, [a, b], {"transpose_a": transpose_a, "transpose_b": transpose_b, "grad_a": grad_a,
+            "grad_b": grad_b}, name,
+        ))
 
 
 @operator(group="linalg")
@@ -336,7 +387,10 @@ class MatrixDiag(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, diagonal: OperandLike, k: OperandLike, num_rows: OperandLike, num_cols: OperandLike, padding_value: OperandLike, *, name: str | None = None) -> MatrixDiag:
+    def create(
+        scope: Scope, diagonal: OperandLike, k: OperandLike, num_rows: OperandLike, num_cols: OperandLike,
+        padding_value: OperandLike, *, name: str | None = None,
+    ) -> MatrixDiag:
         """Matrices with the given diagonals. A size of -1 is the least that holds them; with both, they are square."""
         return MatrixDiag(build(scope, MatrixDiag.OP_NAME, [diagonal, k, num_rows, num_cols, padding_value], {}, name))
 
@@ -347,7 +401,9 @@ class MatrixDiagPart(OperandOp):
     diagonal = output("diagonal")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, k: OperandLike, padding_value: OperandLike, *, name: str | None = None) -> MatrixDiagPart:
+    def create(
+        scope: Scope, input: OperandLike, k: OperandLike, padding_value: OperandLike, *, name: str | None = None,
+    ) -> MatrixDiagPart:
         """Some diagonals of each matrix."""
         return MatrixDiagPart(build(scope, MatrixDiagPart.OP_NAME, [input, k, padding_value], {}, name))
 
@@ -358,9 +414,14 @@ class MatrixDiagPartV3(OperandOp):
     diagonal = output("diagonal")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, k: OperandLike, padding_value: OperandLike, *, align: str = "RIGHT_LEFT", name: str | None = None) -> MatrixDiagPartV3:
+    def create(
+        scope: Scope, input: OperandLike, k: OperandLike, padding_value: OperandLike, *, align: str = "RIGHT_LEFT",
+        name: str | None = None,
+    ) -> MatrixDiagPartV3:
         """Some diagonals of each matrix."""
-        return MatrixDiagPartV3(build(scope, MatrixDiagPartV3.OP_NAME, [input, k, padding_value], {"align": align}, name))
+        return MatrixDiagPartV3(build(
+            scope, MatrixDiagPartV3.OP_NAME, [input, k, padding_value], {"align": align}, name,
+        ))
 
 
 @operator(group="linalg")
@@ -369,9 +430,14 @@ class MatrixDiagV3(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, diagonal: OperandLike, k: OperandLike, num_rows: OperandLike, num_cols: OperandLike, padding_value: OperandLike, *, align: str = "RIGHT_LEFT", name: str | None = None) -> MatrixDiagV3:
+    def create(
+        scope: Scope, diagonal: OperandLike, k: OperandLike, num_rows: OperandLike, num_cols: OperandLike,
+        padding_value: OperandLike, *, align: str = "RIGHT_LEFT", name: str | None = None,
+    ) -> MatrixDiagV3:
         """Matrices with the given diagonals. A size of -1 is the least that holds them; with both, they are square."""
-        return MatrixDiagV3(build(scope, MatrixDiagV3.OP_NAME, [diagonal, k, num_rows, num_cols, padding_value], {"align": align}, name))
+        return MatrixDiagV3(build(
+            scope, MatrixDiagV3.OP_NAME, [diagonal, k, num_rows, num_cols, padding_value], {"align": align}, name,
+        ))
 
 
 @operator(group="linalg")
@@ -402,7 +468,10 @@ class MatrixSetDiag(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, diagonal: OperandLike, k: OperandLike, *, align: str = "RIGHT_LEFT", name: str | None = None) -> MatrixSetDiag:
+    def create(
+        scope: Scope, input: OperandLike, diagonal: OperandLike, k: OperandLike, *, align: str = "RIGHT_LEFT",
+        name: str | None = None,
+    ) -> MatrixSetDiag:
         """The matrices with some diagonals replaced."""
         return MatrixSetDiag(build(scope, MatrixSetDiag.OP_NAME, [input, diagonal, k], {"align": align}, name))
 
@@ -413,7 +482,10 @@ class MatrixSolveLs(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, matrix: OperandLike, rhs: OperandLike, l2_regularizer: OperandLike, *, fast: bool = True, name: str | None = None) -> MatrixSolveLs:
+    def create(
+        scope: Scope, matrix: OperandLike, rhs: OperandLike, l2_regularizer: OperandLike, *, fast: bool = True,
+        name: str | None = None,
+    ) -> MatrixSolveLs:
         """The least-squares solution. Only the `fast` way is regularised, and only the other takes any rank."""
         return MatrixSolveLs(build(scope, MatrixSolveLs.OP_NAME, [matrix, rhs, l2_regularizer], {"fast": fast}, name))
 
@@ -438,9 +510,16 @@ class QuantizedMatMul(Op):
     max_out = output("max_out")
 
     @staticmethod
-    def create(scope: Scope, a: OperandLike, b: OperandLike, min_a: OperandLike, max_a: OperandLike, min_b: OperandLike, max_b: OperandLike, *, Toutput: DType = _dtypes.qint32, transpose_a: bool = False, transpose_b: bool = False, Tactivation: DType = _dtypes.quint8, name: str | None = None) -> QuantizedMatMul:
+    def create(
+        scope: Scope, a: OperandLike, b: OperandLike, min_a: OperandLike, max_a: OperandLike, min_b: OperandLike,
+        max_b: OperandLike, *, Toutput: DType = _dtypes.qint32, transpose_a: bool = False, transpose_b: bool = False,
+        Tactivation: DType = _dtypes.quint8, name: str | None = None,
+    ) -> QuantizedMatMul:
         """The QuantizedMatMul op."""
-        return QuantizedMatMul(build(scope, QuantizedMatMul.OP_NAME, [a, b, min_a, max_a, min_b, max_b], {"Toutput": Toutput, "transpose_a": transpose_a, "transpose_b": transpose_b, "Tactivation": Tactivation}, name))
+        return QuantizedMatMul(build(
+            scope, QuantizedMatMul.OP_NAME, [a, b, min_a, max_a, min_b, max_b], {"Toutput": Toutput,
+            "transpose_a": transpose_a, "transpose_b": transpose_b, "Tactivation": Tactivation}, name,
+        ))
 
 
 @operator(group="linalg")
@@ -451,9 +530,16 @@ class QuantizedMatMulWithBias(Op):
     max_out = output("max_out")
 
     @staticmethod
-    def create(scope: Scope, a: OperandLike, b: OperandLike, bias: OperandLike, min_a: OperandLike, max_a: OperandLike, min_b: OperandLike, max_b: OperandLike, *, Toutput: DType = _dtypes.qint32, transpose_a: bool = False, transpose_b: bool = False, input_quant_mode: str = "MIN_FIRST", name: str | None = None) -> QuantizedMatMulWithBias:
+    def create(
+        scope: Scope, a: OperandLike, b: OperandLike, bias: OperandLike, min_a: OperandLike, max_a: OperandLike,
+        min_b: OperandLike, max_b: OperandLike, *, Toutput: DType = _dtypes.qint32, transpose_a: bool = False,
+        transpose_b: bool = False, input_quant_mode: str = "MIN_FIRST", name: str | None = None,
+    ) -> QuantizedMatMulWithBias:
         """The QuantizedMatMulWithBias op."""
-        return QuantizedMatMulWithBias(build(scope, QuantizedMatMulWithBias.OP_NAME, [a, b, bias, min_a, max_a, min_b, max_b], {"Toutput": Toutput, "transpose_a": transpose_a, "transpose_b": transpose_b, "input_quant_mode": input_quant_mode}, name))
+        return QuantizedMatMulWithBias(build(
+            scope, QuantizedMatMulWithBias.OP_NAME, [a, b, bias, min_a, max_a, min_b, max_b], {"Toutput": Toutput,
+            "transpose_a": transpose_a, "transpose_b": transpose_b, "input_quant_mode": input_quant_mode}, name,
+        ))
 
 
 @operator(group="linalg")
@@ -464,9 +550,17 @@ class QuantizedMatMulWithBiasAndRelu(Op):
     max_out = output("max_out")
 
     @staticmethod
-    def create(scope: Scope, a: OperandLike, b: OperandLike, bias: OperandLike, min_a: OperandLike, max_a: OperandLike, min_b: OperandLike, max_b: OperandLike, *, Toutput: DType = _dtypes.qint32, transpose_a: bool = False, transpose_b: bool = False, input_quant_mode: str = "MIN_FIRST", name: str | None = None) -> QuantizedMatMulWithBiasAndRelu:
+    def create(
+        scope: Scope, a: OperandLike, b: OperandLike, bias: OperandLike, min_a: OperandLike, max_a: OperandLike,
+        min_b: OperandLike, max_b: OperandLike, *, Toutput: DType = _dtypes.qint32, transpose_a: bool = False,
+        transpose_b: bool = False, input_quant_mode: str = "MIN_FIRST", name: str | None = None,
+    ) -> QuantizedMatMulWithBiasAndRelu:
         """The QuantizedMatMulWithBiasAndRelu op."""
-        return QuantizedMatMulWithBiasAndRelu(build(scope, QuantizedMatMulWithBiasAndRelu.OP_NAME, [a, b, bias, min_a, max_a, min_b, max_b], {"Toutput": Toutput, "transpose_a": transpose_a, "transpose_b": transpose_b, "input_quant_mode": input_quant_mode}, name))
+        return QuantizedMatMulWithBiasAndRelu(build(
+            scope, QuantizedMatMulWithBiasAndRelu.OP_NAME, [a, b, bias, min_a, max_a, min_b, max_b],
+            {"Toutput": Toutput, "transpose_a": transpose_a, "transpose_b": transpose_b,
+            "input_quant_mode": input_quant_mode}, name,
+        ))
 
 
 @operator(group="linalg")
@@ -477,9 +571,18 @@ class QuantizedMatMulWithBiasAndReluAndRequantize(Op):
     max_out = output("max_out")
 
     @staticmethod
-    def create(scope: Scope, a: OperandLike, b: OperandLike, bias: OperandLike, min_a: OperandLike, max_a: OperandLike, min_b: OperandLike, max_b: OperandLike, min_freezed_output: OperandLike, max_freezed_output: OperandLike, *, Toutput: DType = _dtypes.quint8, transpose_a: bool = False, transpose_b: bool = False, input_quant_mode: str = "MIN_FIRST", name: str | None = None) -> QuantizedMatMulWithBiasAndReluAndRequantize:
+    def create(
+        scope: Scope, a: OperandLike, b: OperandLike, bias: OperandLike, min_a: OperandLike, max_a: OperandLike,
+        min_b: OperandLike, max_b: OperandLike, min_freezed_output: OperandLike, max_freezed_output: OperandLike, *,
+        Toutput: DType = _dtypes.quint8, transpose_a: bool = False, transpose_b: bool = False,
+        input_quant_mode: str = "MIN_FIRST", name: str | None = None,
+    ) -> QuantizedMatMulWithBiasAndReluAndRequantize:
         """The QuantizedMatMulWithBiasAndReluAndRequantize op."""
-        return QuantizedMatMulWithBiasAndReluAndRequantize(build(scope, QuantizedMatMulWithBiasAndReluAndRequantize.OP_NAME, [a, b, bias, min_a, max_a, min_b, max_b, min_freezed_output, max_freezed_output], {"Toutput": Toutput, "transpose_a": transpose_a, "transpose_b": transpose_b, "input_quant_mode": input_quant_mode}, name))
+        return QuantizedMatMulWithBiasAndReluAndRequantize(build(
+            scope, QuantizedMatMulWithBiasAndReluAndRequantize.OP_NAME, [a, b, bias, min_a, max_a, min_b, max_b,
+            min_freezed_output, max_freezed_output], {"Toutput": Toutput, "transpose_a": transpose_a,
+            "transpose_b": transpose_b, "input_quant_mode": input_quant_mode}, name,
+        ))
 
 
 @operator(group="linalg")
@@ -500,7 +603,9 @@ class Solve(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, matrix: OperandLike, rhs: OperandLike, *, adjoint: bool = False, name: str | None = None) -> Solve:
+    def create(
+        scope: Scope, matrix: OperandLike, rhs: OperandLike, *, adjoint: bool = False, name: str | None = None,
+    ) -> Solve:
         """The `x` with `matrix @ x == rhs`."""
         return Solve(build(scope, Solve.OP_NAME, [matrix, rhs], {"adjoint": adjoint}, name))
 
@@ -524,7 +629,10 @@ class Svd(Op):
     v = output("v")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, *, compute_uv: bool = True, full_matrices: bool = False, name: str | None = None) -> Svd:
+    def create(
+        scope: Scope, input: OperandLike, *, compute_uv: bool = True, full_matrices: bool = False,
+        name: str | None = None,
+    ) -> Svd:
         """The singular values, largest first, and the left and right singular vectors as columns."""
         return Svd(build(scope, Svd.OP_NAME, [input], {"compute_uv": compute_uv, "full_matrices": full_matrices}, name))
 
@@ -568,9 +676,14 @@ class TriangularSolve(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, matrix: OperandLike, rhs: OperandLike, *, lower: bool = True, adjoint: bool = False, name: str | None = None) -> TriangularSolve:
+    def create(
+        scope: Scope, matrix: OperandLike, rhs: OperandLike, *, lower: bool = True, adjoint: bool = False,
+        name: str | None = None,
+    ) -> TriangularSolve:
         """The `x` with `matrix @ x == rhs`, reading one triangle of `matrix`. The batches broadcast."""
-        return TriangularSolve(build(scope, TriangularSolve.OP_NAME, [matrix, rhs], {"lower": lower, "adjoint": adjoint}, name))
+        return TriangularSolve(build(
+            scope, TriangularSolve.OP_NAME, [matrix, rhs], {"lower": lower, "adjoint": adjoint}, name,
+        ))
 
 
 @operator(group="linalg")
@@ -579,7 +692,10 @@ class TridiagonalMatMul(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, superdiag: OperandLike, maindiag: OperandLike, subdiag: OperandLike, rhs: OperandLike, *, name: str | None = None) -> TridiagonalMatMul:
+    def create(
+        scope: Scope, superdiag: OperandLike, maindiag: OperandLike, subdiag: OperandLike, rhs: OperandLike, *,
+        name: str | None = None,
+    ) -> TridiagonalMatMul:
         """The product of a tridiagonal matrix, given by its diagonals as rows, and `rhs`."""
         return TridiagonalMatMul(build(scope, TridiagonalMatMul.OP_NAME, [superdiag, maindiag, subdiag, rhs], {}, name))
 
@@ -590,6 +706,12 @@ class TridiagonalSolve(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, diagonals: OperandLike, rhs: OperandLike, *, partial_pivoting: bool = True, perturb_singular: bool = False, name: str | None = None) -> TridiagonalSolve:
+    def create(
+        scope: Scope, diagonals: OperandLike, rhs: OperandLike, *, partial_pivoting: bool = True,
+        perturb_singular: bool = False, name: str | None = None,
+    ) -> TridiagonalSolve:
         """Solve systems given by their upper, main and lower diagonals. A singular one gives NaN."""
-        return TridiagonalSolve(build(scope, TridiagonalSolve.OP_NAME, [diagonals, rhs], {"partial_pivoting": partial_pivoting, "perturb_singular": perturb_singular}, name))
+        return TridiagonalSolve(build(
+            scope, TridiagonalSolve.OP_NAME, [diagonals, rhs], {"partial_pivoting": partial_pivoting,
+            "perturb_singular": perturb_singular}, name,
+        ))

@@ -4,16 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from numpy.typing import ArrayLike
-
 from eddyflow import dtypes as _dtypes
 from eddyflow.builder.nodes import build
 from eddyflow.builder.operands import OperandLike
 from eddyflow.builder.operators import Op, OperandOp, operator, output, output_list
-from eddyflow.builder.ops import Shape as _Shape
 from eddyflow.builder.scope import Scope
 from eddyflow.dtypes import DType
-from eddyflow.graph import FunctionRef
 
 
 @operator(group="nn")
@@ -22,9 +18,15 @@ class AvgPool(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, value: OperandLike, ksize: Sequence[int], strides: Sequence[int], padding: str, *, data_format: str = "NHWC", name: str | None = None) -> AvgPool:
+    def create(
+        scope: Scope, value: OperandLike, ksize: Sequence[int], strides: Sequence[int], padding: str, *,
+        data_format: str = "NHWC", name: str | None = None,
+    ) -> AvgPool:
         """The mean of each window. Padding does not count."""
-        return AvgPool(build(scope, AvgPool.OP_NAME, [value], {"ksize": ksize, "strides": strides, "padding": padding, "data_format": data_format}, name))
+        return AvgPool(build(
+            scope, AvgPool.OP_NAME, [value], {"ksize": ksize, "strides": strides, "padding": padding,
+            "data_format": data_format}, name,
+        ))
 
 
 @operator(group="nn")
@@ -33,9 +35,15 @@ class AvgPool3d(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, ksize: Sequence[int], strides: Sequence[int], padding: str, *, data_format: str = "NDHWC", name: str | None = None) -> AvgPool3d:
+    def create(
+        scope: Scope, input: OperandLike, ksize: Sequence[int], strides: Sequence[int], padding: str, *,
+        data_format: str = "NDHWC", name: str | None = None,
+    ) -> AvgPool3d:
         """The mean of each window. Padding does not count."""
-        return AvgPool3d(build(scope, AvgPool3d.OP_NAME, [input], {"ksize": ksize, "strides": strides, "padding": padding, "data_format": data_format}, name))
+        return AvgPool3d(build(
+            scope, AvgPool3d.OP_NAME, [input], {"ksize": ksize, "strides": strides, "padding": padding,
+            "data_format": data_format}, name,
+        ))
 
 
 @operator(group="nn")
@@ -44,9 +52,15 @@ class AvgPool3dGrad(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, orig_input_shape: OperandLike, grad: OperandLike, ksize: Sequence[int], strides: Sequence[int], padding: str, *, data_format: str = "NDHWC", name: str | None = None) -> AvgPool3dGrad:
+    def create(
+        scope: Scope, orig_input_shape: OperandLike, grad: OperandLike, ksize: Sequence[int], strides: Sequence[int],
+        padding: str, *, data_format: str = "NDHWC", name: str | None = None,
+    ) -> AvgPool3dGrad:
         """Each gradient shared evenly over its window."""
-        return AvgPool3dGrad(build(scope, AvgPool3dGrad.OP_NAME, [orig_input_shape, grad], {"ksize": ksize, "strides": strides, "padding": padding, "data_format": data_format}, name))
+        return AvgPool3dGrad(build(
+            scope, AvgPool3dGrad.OP_NAME, [orig_input_shape, grad], {"ksize": ksize, "strides": strides,
+            "padding": padding, "data_format": data_format}, name,
+        ))
 
 
 @operator(group="nn")
@@ -55,9 +69,15 @@ class AvgPoolGrad(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, orig_input_shape: OperandLike, grad: OperandLike, ksize: Sequence[int], strides: Sequence[int], padding: str, *, data_format: str = "NHWC", name: str | None = None) -> AvgPoolGrad:
+    def create(
+        scope: Scope, orig_input_shape: OperandLike, grad: OperandLike, ksize: Sequence[int], strides: Sequence[int],
+        padding: str, *, data_format: str = "NHWC", name: str | None = None,
+    ) -> AvgPoolGrad:
         """Each gradient shared evenly over its window."""
-        return AvgPoolGrad(build(scope, AvgPoolGrad.OP_NAME, [orig_input_shape, grad], {"ksize": ksize, "strides": strides, "padding": padding, "data_format": data_format}, name))
+        return AvgPoolGrad(build(
+            scope, AvgPoolGrad.OP_NAME, [orig_input_shape, grad], {"ksize": ksize, "strides": strides,
+            "padding": padding, "data_format": data_format}, name,
+        ))
 
 
 @operator(group="nn")
@@ -66,9 +86,15 @@ class BatchNormWithGlobalNormalization(OperandOp):
     result = output("result")
 
     @staticmethod
-    def create(scope: Scope, t: OperandLike, m: OperandLike, v: OperandLike, beta: OperandLike, gamma: OperandLike, variance_epsilon: float, scale_after_normalization: bool, *, name: str | None = None) -> BatchNormWithGlobalNormalization:
+    def create(
+        scope: Scope, t: OperandLike, m: OperandLike, v: OperandLike, beta: OperandLike, gamma: OperandLike,
+        variance_epsilon: float, scale_after_normalization: bool, *, name: str | None = None,
+    ) -> BatchNormWithGlobalNormalization:
         """The first batch normalisation, in which the scale is optional."""
-        return BatchNormWithGlobalNormalization(build(scope, BatchNormWithGlobalNormalization.OP_NAME, [t, m, v, beta, gamma], {"variance_epsilon": variance_epsilon, "scale_after_normalization": scale_after_normalization}, name))
+        return BatchNormWithGlobalNormalization(build(
+            scope, BatchNormWithGlobalNormalization.OP_NAME, [t, m, v, beta, gamma],
+            {"variance_epsilon": variance_epsilon, "scale_after_normalization": scale_after_normalization}, name,
+        ))
 
 
 @operator(group="nn")
@@ -81,9 +107,15 @@ class BatchNormWithGlobalNormalizationGrad(Op):
     dg = output("dg")
 
     @staticmethod
-    def create(scope: Scope, t: OperandLike, m: OperandLike, v: OperandLike, gamma: OperandLike, backprop: OperandLike, variance_epsilon: float, scale_after_normalization: bool, *, name: str | None = None) -> BatchNormWithGlobalNormalizationGrad:
+    def create(
+        scope: Scope, t: OperandLike, m: OperandLike, v: OperandLike, gamma: OperandLike, backprop: OperandLike,
+        variance_epsilon: float, scale_after_normalization: bool, *, name: str | None = None,
+    ) -> BatchNormWithGlobalNormalizationGrad:
         """The gradients of the input, the mean, the variance, the offset and the scale."""
-        return BatchNormWithGlobalNormalizationGrad(build(scope, BatchNormWithGlobalNormalizationGrad.OP_NAME, [t, m, v, gamma, backprop], {"variance_epsilon": variance_epsilon, "scale_after_normalization": scale_after_normalization}, name))
+        return BatchNormWithGlobalNormalizationGrad(build(
+            scope, BatchNormWithGlobalNormalizationGrad.OP_NAME, [t, m, v, gamma, backprop],
+            {"variance_epsilon": variance_epsilon, "scale_after_normalization": scale_after_normalization}, name,
+        ))
 
 
 @operator(group="nn")
@@ -92,7 +124,9 @@ class BiasAdd(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, value: OperandLike, bias: OperandLike, *, data_format: str = "NHWC", name: str | None = None) -> BiasAdd:
+    def create(
+        scope: Scope, value: OperandLike, bias: OperandLike, *, data_format: str = "NHWC", name: str | None = None,
+    ) -> BiasAdd:
         """Add one number to each channel."""
         return BiasAdd(build(scope, BiasAdd.OP_NAME, [value, bias], {"data_format": data_format}, name))
 
@@ -103,7 +137,9 @@ class BiasAddGrad(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, out_backprop: OperandLike, *, data_format: str = "NHWC", name: str | None = None) -> BiasAddGrad:
+    def create(
+        scope: Scope, out_backprop: OperandLike, *, data_format: str = "NHWC", name: str | None = None,
+    ) -> BiasAddGrad:
         """The sum of each channel."""
         return BiasAddGrad(build(scope, BiasAddGrad.OP_NAME, [out_backprop], {"data_format": data_format}, name))
 
@@ -120,9 +156,16 @@ class BlockLSTM(Op):
     h = output("h")
 
     @staticmethod
-    def create(scope: Scope, seq_len_max: OperandLike, x: OperandLike, cs_prev: OperandLike, h_prev: OperandLike, w: OperandLike, wci: OperandLike, wcf: OperandLike, wco: OperandLike, b: OperandLike, *, cell_clip: float = 0.0, use_peephole: bool = False, name: str | None = None) -> BlockLSTM:
+    def create(
+        scope: Scope, seq_len_max: OperandLike, x: OperandLike, cs_prev: OperandLike, h_prev: OperandLike,
+        w: OperandLike, wci: OperandLike, wcf: OperandLike, wco: OperandLike, b: OperandLike, *, cell_clip: float = 0.0,
+        use_peephole: bool = False, name: str | None = None,
+    ) -> BlockLSTM:
         """The BlockLSTMV2 op."""
-        return BlockLSTM(build(scope, BlockLSTM.OP_NAME, [seq_len_max, x, cs_prev, h_prev, w, wci, wcf, wco, b], {"cell_clip": cell_clip, "use_peephole": use_peephole}, name))
+        return BlockLSTM(build(
+            scope, BlockLSTM.OP_NAME, [seq_len_max, x, cs_prev, h_prev, w, wci, wcf, wco, b], {"cell_clip": cell_clip,
+            "use_peephole": use_peephole}, name,
+        ))
 
 
 @operator(group="nn")
@@ -138,9 +181,17 @@ class BlockLSTMGrad(Op):
     b_grad = output("b_grad")
 
     @staticmethod
-    def create(scope: Scope, seq_len_max: OperandLike, x: OperandLike, cs_prev: OperandLike, h_prev: OperandLike, w: OperandLike, wci: OperandLike, wcf: OperandLike, wco: OperandLike, b: OperandLike, i: OperandLike, cs: OperandLike, f: OperandLike, o: OperandLike, ci: OperandLike, co: OperandLike, h: OperandLike, cs_grad: OperandLike, h_grad: OperandLike, use_peephole: bool, *, name: str | None = None) -> BlockLSTMGrad:
+    def create(
+        scope: Scope, seq_len_max: OperandLike, x: OperandLike, cs_prev: OperandLike, h_prev: OperandLike,
+        w: OperandLike, wci: OperandLike, wcf: OperandLike, wco: OperandLike, b: OperandLike, i: OperandLike,
+        cs: OperandLike, f: OperandLike, o: OperandLike, ci: OperandLike, co: OperandLike, h: OperandLike,
+        cs_grad: OperandLike, h_grad: OperandLike, use_peephole: bool, *, name: str | None = None,
+    ) -> BlockLSTMGrad:
         """The BlockLSTMGradV2 op."""
-        return BlockLSTMGrad(build(scope, BlockLSTMGrad.OP_NAME, [seq_len_max, x, cs_prev, h_prev, w, wci, wcf, wco, b, i, cs, f, o, ci, co, h, cs_grad, h_grad], {"use_peephole": use_peephole}, name))
+        return BlockLSTMGrad(build(
+            scope, BlockLSTMGrad.OP_NAME, [seq_len_max, x, cs_prev, h_prev, w, wci, wcf, wco, b, i, cs, f, o, ci, co, h,
+            cs_grad, h_grad], {"use_peephole": use_peephole}, name,
+        ))
 
 
 @operator(group="nn")
@@ -150,9 +201,17 @@ class CTCLossV2(Op):
     gradient = output("gradient")
 
     @staticmethod
-    def create(scope: Scope, inputs: OperandLike, labels_indices: OperandLike, labels_values: OperandLike, sequence_length: OperandLike, *, preprocess_collapse_repeated: bool = False, ctc_merge_repeated: bool = True, ignore_longer_outputs_than_inputs: bool = False, name: str | None = None) -> CTCLossV2:
+    def create(
+        scope: Scope, inputs: OperandLike, labels_indices: OperandLike, labels_values: OperandLike,
+        sequence_length: OperandLike, *, preprocess_collapse_repeated: bool = False, ctc_merge_repeated: bool = True,
+        ignore_longer_outputs_than_inputs: bool = False, name: str | None = None,
+    ) -> CTCLossV2:
         """The CTCLossV2 op."""
-        return CTCLossV2(build(scope, CTCLossV2.OP_NAME, [inputs, labels_indices, labels_values, sequence_length], {"preprocess_collapse_repeated": preprocess_collapse_repeated, "ctc_merge_repeated": ctc_merge_repeated, "ignore_longer_outputs_than_inputs": ignore_longer_outputs_than_inputs}, name))
+        return CTCLossV2(build(
+            scope, CTCLossV2.OP_NAME, [inputs, labels_indices, labels_values, sequence_length],
+            {"preprocess_collapse_repeated": preprocess_collapse_repeated, "ctc_merge_repeated": ctc_merge_repeated,
+            "ignore_longer_outputs_than_inputs": ignore_longer_outputs_than_inputs}, name,
+        ))
 
 
 @operator(group="nn")
@@ -163,9 +222,15 @@ class ComputeAccidentalHits(Op):
     weights = output("weights")
 
     @staticmethod
-    def create(scope: Scope, true_classes: OperandLike, sampled_candidates: OperandLike, num_true: int, *, seed: int = 0, seed2: int = 0, name: str | None = None) -> ComputeAccidentalHits:
-        """The ComputeAccidentalHits op."""
-        return ComputeAccidentalHits(build(scope, ComputeAccidentalHits.OP_NAME, [true_classes, sampled_candidates], {"num_true": num_true, "seed": seed, "seed2": seed2}, name))
+    def create(
+        scope: Scope, true_classes: OperandLike, sampled_candidates: OperandLike, num_true: int, *, seed: int = 0,
+        seed2: int = 0, name: str | None = None,
+    ) -> ComputeAccidentalHits:
+        """The row and the last position of each true class that is also a candidate, and a logit that removes it."""
+        return ComputeAccidentalHits(build(
+            scope, ComputeAccidentalHits.OP_NAME, [true_classes, sampled_candidates], {"num_true": num_true,
+            "seed": seed, "seed2": seed2}, name,
+        ))
 
 
 @operator(group="nn")
@@ -174,9 +239,17 @@ class Conv(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, filter: OperandLike, strides: Sequence[int], padding: str, *, explicit_paddings: Sequence[int] = (), data_format: str = "CHANNELS_LAST", dilations: Sequence[int] = (), batch_dims: int = 1, groups: int = 1, name: str | None = None) -> Conv:
+    def create(
+        scope: Scope, input: OperandLike, filter: OperandLike, strides: Sequence[int], padding: str, *,
+        explicit_paddings: Sequence[int] = (), data_format: str = "CHANNELS_LAST", dilations: Sequence[int] = (),
+        batch_dims: int = 1, groups: int = 1, name: str | None = None,
+    ) -> Conv:
         """A convolution with any number of batch axes and of spatial axes."""
-        return Conv(build(scope, Conv.OP_NAME, [input, filter], {"strides": strides, "padding": padding, "explicit_paddings": explicit_paddings, "data_format": data_format, "dilations": dilations, "batch_dims": batch_dims, "groups": groups}, name))
+        return Conv(build(
+            scope, Conv.OP_NAME, [input, filter], {"strides": strides, "padding": padding,
+            "explicit_paddings": explicit_paddings, "data_format": data_format, "dilations": dilations,
+            "batch_dims": batch_dims, "groups": groups}, name,
+        ))
 
 
 @operator(group="nn")
@@ -185,9 +258,17 @@ class Conv2d(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, filter: OperandLike, strides: Sequence[int], padding: str, *, use_cudnn_on_gpu: bool = True, explicit_paddings: Sequence[int] = (), data_format: str = "NHWC", dilations: Sequence[int] = (1, 1, 1, 1), name: str | None = None) -> Conv2d:
+    def create(
+        scope: Scope, input: OperandLike, filter: OperandLike, strides: Sequence[int], padding: str, *,
+        use_cudnn_on_gpu: bool = True, explicit_paddings: Sequence[int] = (), data_format: str = "NHWC",
+        dilations: Sequence[int] = (1, 1, 1, 1), name: str | None = None,
+    ) -> Conv2d:
         """Correlate the input with a bank of filters."""
-        return Conv2d(build(scope, Conv2d.OP_NAME, [input, filter], {"strides": strides, "use_cudnn_on_gpu": use_cudnn_on_gpu, "padding": padding, "explicit_paddings": explicit_paddings, "data_format": data_format, "dilations": dilations}, name))
+        return Conv2d(build(
+            scope, Conv2d.OP_NAME, [input, filter], {"strides": strides, "use_cudnn_on_gpu": use_cudnn_on_gpu,
+            "padding": padding, "explicit_paddings": explicit_paddings, "data_format": data_format,
+            "dilations": dilations}, name,
+        ))
 
 
 @operator(group="nn")
@@ -196,9 +277,17 @@ class Conv2dBackpropFilter(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, filter_sizes: OperandLike, out_backprop: OperandLike, strides: Sequence[int], padding: str, *, use_cudnn_on_gpu: bool = True, explicit_paddings: Sequence[int] = (), data_format: str = "NHWC", dilations: Sequence[int] = (1, 1, 1, 1), name: str | None = None) -> Conv2dBackpropFilter:
+    def create(
+        scope: Scope, input: OperandLike, filter_sizes: OperandLike, out_backprop: OperandLike, strides: Sequence[int],
+        padding: str, *, use_cudnn_on_gpu: bool = True, explicit_paddings: Sequence[int] = (),
+        data_format: str = "NHWC", dilations: Sequence[int] = (1, 1, 1, 1), name: str | None = None,
+    ) -> Conv2dBackpropFilter:
         """The gradient of a convolution's filter."""
-        return Conv2dBackpropFilter(build(scope, Conv2dBackpropFilter.OP_NAME, [input, filter_sizes, out_backprop], {"strides": strides, "use_cudnn_on_gpu": use_cudnn_on_gpu, "padding": padding, "explicit_paddings": explicit_paddings, "data_format": data_format, "dilations": dilations}, name))
+        return Conv2dBackpropFilter(build(
+            scope, Conv2dBackpropFilter.OP_NAME, [input, filter_sizes, out_backprop], {"strides": strides,
+            "use_cudnn_on_gpu": use_cudnn_on_gpu, "padding": padding, "explicit_paddings": explicit_paddings,
+            "data_format": data_format, "dilations": dilations}, name,
+        ))
 
 
 @operator(group="nn")
@@ -207,9 +296,17 @@ class Conv2dBackpropInput(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input_sizes: OperandLike, filter: OperandLike, out_backprop: OperandLike, strides: Sequence[int], padding: str, *, use_cudnn_on_gpu: bool = True, explicit_paddings: Sequence[int] = (), data_format: str = "NHWC", dilations: Sequence[int] = (1, 1, 1, 1), name: str | None = None) -> Conv2dBackpropInput:
+    def create(
+        scope: Scope, input_sizes: OperandLike, filter: OperandLike, out_backprop: OperandLike, strides: Sequence[int],
+        padding: str, *, use_cudnn_on_gpu: bool = True, explicit_paddings: Sequence[int] = (),
+        data_format: str = "NHWC", dilations: Sequence[int] = (1, 1, 1, 1), name: str | None = None,
+    ) -> Conv2dBackpropInput:
         """The gradient of a convolution's input, which is also the transposed convolution."""
-        return Conv2dBackpropInput(build(scope, Conv2dBackpropInput.OP_NAME, [input_sizes, filter, out_backprop], {"strides": strides, "use_cudnn_on_gpu": use_cudnn_on_gpu, "padding": padding, "explicit_paddings": explicit_paddings, "data_format": data_format, "dilations": dilations}, name))
+        return Conv2dBackpropInput(build(
+            scope, Conv2dBackpropInput.OP_NAME, [input_sizes, filter, out_backprop], {"strides": strides,
+            "use_cudnn_on_gpu": use_cudnn_on_gpu, "padding": padding, "explicit_paddings": explicit_paddings,
+            "data_format": data_format, "dilations": dilations}, name,
+        ))
 
 
 @operator(group="nn")
@@ -218,9 +315,15 @@ class Conv3d(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, filter: OperandLike, strides: Sequence[int], padding: str, *, data_format: str = "NDHWC", dilations: Sequence[int] = (1, 1, 1, 1, 1), name: str | None = None) -> Conv3d:
+    def create(
+        scope: Scope, input: OperandLike, filter: OperandLike, strides: Sequence[int], padding: str, *,
+        data_format: str = "NDHWC", dilations: Sequence[int] = (1, 1, 1, 1, 1), name: str | None = None,
+    ) -> Conv3d:
         """Correlate the input with a bank of filters."""
-        return Conv3d(build(scope, Conv3d.OP_NAME, [input, filter], {"strides": strides, "padding": padding, "data_format": data_format, "dilations": dilations}, name))
+        return Conv3d(build(
+            scope, Conv3d.OP_NAME, [input, filter], {"strides": strides, "padding": padding, "data_format": data_format,
+            "dilations": dilations}, name,
+        ))
 
 
 @operator(group="nn")
@@ -229,9 +332,16 @@ class Conv3dBackpropFilter(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, filter_sizes: OperandLike, out_backprop: OperandLike, strides: Sequence[int], padding: str, *, data_format: str = "NDHWC", dilations: Sequence[int] = (1, 1, 1, 1, 1), name: str | None = None) -> Conv3dBackpropFilter:
+    def create(
+        scope: Scope, input: OperandLike, filter_sizes: OperandLike, out_backprop: OperandLike, strides: Sequence[int],
+        padding: str, *, data_format: str = "NDHWC", dilations: Sequence[int] = (1, 1, 1, 1, 1),
+        name: str | None = None,
+    ) -> Conv3dBackpropFilter:
         """The gradient of a convolution's filter."""
-        return Conv3dBackpropFilter(build(scope, Conv3dBackpropFilter.OP_NAME, [input, filter_sizes, out_backprop], {"strides": strides, "padding": padding, "data_format": data_format, "dilations": dilations}, name))
+        return Conv3dBackpropFilter(build(
+            scope, Conv3dBackpropFilter.OP_NAME, [input, filter_sizes, out_backprop], {"strides": strides,
+            "padding": padding, "data_format": data_format, "dilations": dilations}, name,
+        ))
 
 
 @operator(group="nn")
@@ -240,9 +350,16 @@ class Conv3dBackpropInput(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input_sizes: OperandLike, filter: OperandLike, out_backprop: OperandLike, strides: Sequence[int], padding: str, *, data_format: str = "NDHWC", dilations: Sequence[int] = (1, 1, 1, 1, 1), name: str | None = None) -> Conv3dBackpropInput:
+    def create(
+        scope: Scope, input_sizes: OperandLike, filter: OperandLike, out_backprop: OperandLike, strides: Sequence[int],
+        padding: str, *, data_format: str = "NDHWC", dilations: Sequence[int] = (1, 1, 1, 1, 1),
+        name: str | None = None,
+    ) -> Conv3dBackpropInput:
         """The gradient of a convolution's input, which is also the transposed convolution."""
-        return Conv3dBackpropInput(build(scope, Conv3dBackpropInput.OP_NAME, [input_sizes, filter, out_backprop], {"strides": strides, "padding": padding, "data_format": data_format, "dilations": dilations}, name))
+        return Conv3dBackpropInput(build(
+            scope, Conv3dBackpropInput.OP_NAME, [input_sizes, filter, out_backprop], {"strides": strides,
+            "padding": padding, "data_format": data_format, "dilations": dilations}, name,
+        ))
 
 
 @operator(group="nn")
@@ -254,9 +371,15 @@ class CtcBeamSearchDecoder(Op):
     log_probability = output("log_probability")
 
     @staticmethod
-    def create(scope: Scope, inputs: OperandLike, sequence_length: OperandLike, beam_width: int, top_paths: int, *, merge_repeated: bool = True, name: str | None = None) -> CtcBeamSearchDecoder:
+    def create(
+        scope: Scope, inputs: OperandLike, sequence_length: OperandLike, beam_width: int, top_paths: int, *,
+        merge_repeated: bool = True, name: str | None = None,
+    ) -> CtcBeamSearchDecoder:
         """The CTCBeamSearchDecoder op."""
-        return CtcBeamSearchDecoder(build(scope, CtcBeamSearchDecoder.OP_NAME, [inputs, sequence_length], {"beam_width": beam_width, "top_paths": top_paths, "merge_repeated": merge_repeated}, name))
+        return CtcBeamSearchDecoder(build(
+            scope, CtcBeamSearchDecoder.OP_NAME, [inputs, sequence_length], {"beam_width": beam_width,
+            "top_paths": top_paths, "merge_repeated": merge_repeated}, name,
+        ))
 
 
 @operator(group="nn")
@@ -268,9 +391,15 @@ class CtcGreedyDecoder(Op):
     log_probability = output("log_probability")
 
     @staticmethod
-    def create(scope: Scope, inputs: OperandLike, sequence_length: OperandLike, *, merge_repeated: bool = False, blank_index: int = -1, name: str | None = None) -> CtcGreedyDecoder:
+    def create(
+        scope: Scope, inputs: OperandLike, sequence_length: OperandLike, *, merge_repeated: bool = False,
+        blank_index: int = -1, name: str | None = None,
+    ) -> CtcGreedyDecoder:
         """The CTCGreedyDecoder op."""
-        return CtcGreedyDecoder(build(scope, CtcGreedyDecoder.OP_NAME, [inputs, sequence_length], {"merge_repeated": merge_repeated, "blank_index": blank_index}, name))
+        return CtcGreedyDecoder(build(
+            scope, CtcGreedyDecoder.OP_NAME, [inputs, sequence_length], {"merge_repeated": merge_repeated,
+            "blank_index": blank_index}, name,
+        ))
 
 
 @operator(group="nn")
@@ -280,9 +409,17 @@ class CtcLoss(Op):
     gradient = output("gradient")
 
     @staticmethod
-    def create(scope: Scope, inputs: OperandLike, labels_indices: OperandLike, labels_values: OperandLike, sequence_length: OperandLike, *, preprocess_collapse_repeated: bool = False, ctc_merge_repeated: bool = True, ignore_longer_outputs_than_inputs: bool = False, name: str | None = None) -> CtcLoss:
+    def create(
+        scope: Scope, inputs: OperandLike, labels_indices: OperandLike, labels_values: OperandLike,
+        sequence_length: OperandLike, *, preprocess_collapse_repeated: bool = False, ctc_merge_repeated: bool = True,
+        ignore_longer_outputs_than_inputs: bool = False, name: str | None = None,
+    ) -> CtcLoss:
         """The CTCLoss op."""
-        return CtcLoss(build(scope, CtcLoss.OP_NAME, [inputs, labels_indices, labels_values, sequence_length], {"preprocess_collapse_repeated": preprocess_collapse_repeated, "ctc_merge_repeated": ctc_merge_repeated, "ignore_longer_outputs_than_inputs": ignore_longer_outputs_than_inputs}, name))
+        return CtcLoss(build(
+            scope, CtcLoss.OP_NAME, [inputs, labels_indices, labels_values, sequence_length],
+            {"preprocess_collapse_repeated": preprocess_collapse_repeated, "ctc_merge_repeated": ctc_merge_repeated,
+            "ignore_longer_outputs_than_inputs": ignore_longer_outputs_than_inputs}, name,
+        ))
 
 
 @operator(group="nn")
@@ -295,9 +432,18 @@ class CudnnRNN(Op):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, input_h: OperandLike, input_c: OperandLike, params: OperandLike, sequence_lengths: OperandLike, *, rnn_mode: str = "lstm", input_mode: str = "linear_input", direction: str = "unidirectional", dropout: float = 0.0, seed: int = 0, seed2: int = 0, num_proj: int = 0, is_training: bool = True, time_major: bool = True, name: str | None = None) -> CudnnRNN:
+    def create(
+        scope: Scope, input: OperandLike, input_h: OperandLike, input_c: OperandLike, params: OperandLike,
+        sequence_lengths: OperandLike, *, rnn_mode: str = "lstm", input_mode: str = "linear_input",
+        direction: str = "unidirectional", dropout: float = 0.0, seed: int = 0, seed2: int = 0, num_proj: int = 0,
+        is_training: bool = True, time_major: bool = True, name: str | None = None,
+    ) -> CudnnRNN:
         """The CudnnRNNV3 op."""
-        return CudnnRNN(build(scope, CudnnRNN.OP_NAME, [input, input_h, input_c, params, sequence_lengths], {"rnn_mode": rnn_mode, "input_mode": input_mode, "direction": direction, "dropout": dropout, "seed": seed, "seed2": seed2, "num_proj": num_proj, "is_training": is_training, "time_major": time_major}, name))
+        return CudnnRNN(build(
+            scope, CudnnRNN.OP_NAME, [input, input_h, input_c, params, sequence_lengths], {"rnn_mode": rnn_mode,
+            "input_mode": input_mode, "direction": direction, "dropout": dropout, "seed": seed, "seed2": seed2,
+            "num_proj": num_proj, "is_training": is_training, "time_major": time_major}, name,
+        ))
 
 
 @operator(group="nn")
@@ -309,9 +455,21 @@ class CudnnRNNBackprop(Op):
     params_backprop = output("params_backprop")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, input_h: OperandLike, input_c: OperandLike, params: OperandLike, sequence_lengths: OperandLike, output: OperandLike, output_h: OperandLike, output_c: OperandLike, output_backprop: OperandLike, output_h_backprop: OperandLike, output_c_backprop: OperandLike, reserve_space: OperandLike, host_reserved: OperandLike, *, rnn_mode: str = "lstm", input_mode: str = "linear_input", direction: str = "unidirectional", dropout: float = 0.0, seed: int = 0, seed2: int = 0, num_proj: int = 0, time_major: bool = True, name: str | None = None) -> CudnnRNNBackprop:
+    def create(
+        scope: Scope, input: OperandLike, input_h: OperandLike, input_c: OperandLike, params: OperandLike,
+        sequence_lengths: OperandLike, output: OperandLike, output_h: OperandLike, output_c: OperandLike,
+        output_backprop: OperandLike, output_h_backprop: OperandLike, output_c_backprop: OperandLike,
+        reserve_space: OperandLike, host_reserved: OperandLike, *, rnn_mode: str = "lstm",
+        input_mode: str = "linear_input", direction: str = "unidirectional", dropout: float = 0.0, seed: int = 0,
+        seed2: int = 0, num_proj: int = 0, time_major: bool = True, name: str | None = None,
+    ) -> CudnnRNNBackprop:
         """The CudnnRNNBackpropV3 op."""
-        return CudnnRNNBackprop(build(scope, CudnnRNNBackprop.OP_NAME, [input, input_h, input_c, params, sequence_lengths, output, output_h, output_c, output_backprop, output_h_backprop, output_c_backprop, reserve_space, host_reserved], {"rnn_mode": rnn_mode, "input_mode": input_mode, "direction": direction, "dropout": dropout, "seed": seed, "seed2": seed2, "num_proj": num_proj, "time_major": time_major}, name))
+        return CudnnRNNBackprop(build(
+            scope, CudnnRNNBackprop.OP_NAME, [input, input_h, input_c, params, sequence_lengths, output, output_h,
+            output_c, output_backprop, output_h_backprop, output_c_backprop, reserve_space, host_reserved],
+            {"rnn_mode": rnn_mode, "input_mode": input_mode, "direction": direction, "dropout": dropout, "seed": seed,
+            "seed2": seed2, "num_proj": num_proj, "time_major": time_major}, name,
+        ))
 
 
 @operator(group="nn")
@@ -320,9 +478,18 @@ class CudnnRNNCanonicalToParams(OperandOp):
     params = output("params")
 
     @staticmethod
-    def create(scope: Scope, num_layers: OperandLike, num_units: OperandLike, input_size: OperandLike, weights: Iterable[OperandLike], biases: Iterable[OperandLike], *, rnn_mode: str = "lstm", input_mode: str = "linear_input", direction: str = "unidirectional", dropout: float = 0.0, seed: int = 0, seed2: int = 0, num_proj: int = 0, name: str | None = None) -> CudnnRNNCanonicalToParams:
+    def create(
+        scope: Scope, num_layers: OperandLike, num_units: OperandLike, input_size: OperandLike,
+        weights: Iterable[OperandLike], biases: Iterable[OperandLike], *, rnn_mode: str = "lstm",
+        input_mode: str = "linear_input", direction: str = "unidirectional", dropout: float = 0.0, seed: int = 0,
+        seed2: int = 0, num_proj: int = 0, name: str | None = None,
+    ) -> CudnnRNNCanonicalToParams:
         """The CudnnRNNCanonicalToParamsV2 op."""
-        return CudnnRNNCanonicalToParams(build(scope, CudnnRNNCanonicalToParams.OP_NAME, [num_layers, num_units, input_size, weights, biases], {"rnn_mode": rnn_mode, "input_mode": input_mode, "direction": direction, "dropout": dropout, "seed": seed, "seed2": seed2, "num_proj": num_proj}, name))
+        return CudnnRNNCanonicalToParams(build(
+            scope, CudnnRNNCanonicalToParams.OP_NAME, [num_layers, num_units, input_size, weights, biases],
+            {"rnn_mode": rnn_mode, "input_mode": input_mode, "direction": direction, "dropout": dropout, "seed": seed,
+            "seed2": seed2, "num_proj": num_proj}, name,
+        ))
 
 
 @operator(group="nn")
@@ -332,9 +499,19 @@ class CudnnRNNParamsToCanonical(Op):
     biases = output_list("biases")
 
     @staticmethod
-    def create(scope: Scope, num_layers: OperandLike, num_units: OperandLike, input_size: OperandLike, params: OperandLike, num_params_weights: int, num_params_biases: int, *, rnn_mode: str = "lstm", input_mode: str = "linear_input", direction: str = "unidirectional", dropout: float = 0.0, seed: int = 0, seed2: int = 0, num_proj: int = 0, name: str | None = None) -> CudnnRNNParamsToCanonical:
+    def create(
+        scope: Scope, num_layers: OperandLike, num_units: OperandLike, input_size: OperandLike, params: OperandLike,
+        num_params_weights: int, num_params_biases: int, *, rnn_mode: str = "lstm", input_mode: str = "linear_input",
+        direction: str = "unidirectional", dropout: float = 0.0, seed: int = 0, seed2: int = 0, num_proj: int = 0,
+        name: str | None = None,
+    ) -> CudnnRNNParamsToCanonical:
         """The CudnnRNNParamsToCanonicalV2 op."""
-        return CudnnRNNParamsToCanonical(build(scope, CudnnRNNParamsToCanonical.OP_NAME, [num_layers, num_units, input_size, params], {"num_params_weights": num_params_weights, "num_params_biases": num_params_biases, "rnn_mode": rnn_mode, "input_mode": input_mode, "direction": direction, "dropout": dropout, "seed": seed, "seed2": seed2, "num_proj": num_proj}, name))
+        return CudnnRNNParamsToCanonical(build(
+            scope, CudnnRNNParamsToCanonical.OP_NAME, [num_layers, num_units, input_size, params],
+            {"num_params_weights": num_params_weights, "num_params_biases": num_params_biases, "rnn_mode": rnn_mode,
+            "input_mode": input_mode, "direction": direction, "dropout": dropout, "seed": seed, "seed2": seed2,
+            "num_proj": num_proj}, name,
+        ))
 
 
 @operator(group="nn")
@@ -343,9 +520,17 @@ class CudnnRnnParamsSize(OperandOp):
     params_size = output("params_size")
 
     @staticmethod
-    def create(scope: Scope, num_layers: OperandLike, num_units: OperandLike, input_size: OperandLike, T: DType, S: DType, *, rnn_mode: str = "lstm", input_mode: str = "linear_input", direction: str = "unidirectional", dropout: float = 0.0, seed: int = 0, seed2: int = 0, num_proj: int = 0, name: str | None = None) -> CudnnRnnParamsSize:
+    def create(
+        scope: Scope, num_layers: OperandLike, num_units: OperandLike, input_size: OperandLike, T: DType, S: DType, *,
+        rnn_mode: str = "lstm", input_mode: str = "linear_input", direction: str = "unidirectional",
+        dropout: float = 0.0, seed: int = 0, seed2: int = 0, num_proj: int = 0, name: str | None = None,
+    ) -> CudnnRnnParamsSize:
         """The CudnnRNNParamsSize op."""
-        return CudnnRnnParamsSize(build(scope, CudnnRnnParamsSize.OP_NAME, [num_layers, num_units, input_size], {"T": T, "S": S, "rnn_mode": rnn_mode, "input_mode": input_mode, "direction": direction, "dropout": dropout, "seed": seed, "seed2": seed2, "num_proj": num_proj}, name))
+        return CudnnRnnParamsSize(build(
+            scope, CudnnRnnParamsSize.OP_NAME, [num_layers, num_units, input_size], {"T": T, "S": S,
+            "rnn_mode": rnn_mode, "input_mode": input_mode, "direction": direction, "dropout": dropout, "seed": seed,
+            "seed2": seed2, "num_proj": num_proj}, name,
+        ))
 
 
 @operator(group="nn")
@@ -354,9 +539,13 @@ class DataFormatDimMap(OperandOp):
     y = output("y")
 
     @staticmethod
-    def create(scope: Scope, x: OperandLike, *, src_format: str = "NHWC", dst_format: str = "NCHW", name: str | None = None) -> DataFormatDimMap:
+    def create(
+        scope: Scope, x: OperandLike, *, src_format: str = "NHWC", dst_format: str = "NCHW", name: str | None = None,
+    ) -> DataFormatDimMap:
         """Where the axes `x` of one format are in another."""
-        return DataFormatDimMap(build(scope, DataFormatDimMap.OP_NAME, [x], {"src_format": src_format, "dst_format": dst_format}, name))
+        return DataFormatDimMap(build(
+            scope, DataFormatDimMap.OP_NAME, [x], {"src_format": src_format, "dst_format": dst_format}, name,
+        ))
 
 
 @operator(group="nn")
@@ -365,9 +554,13 @@ class DataFormatVecPermute(OperandOp):
     y = output("y")
 
     @staticmethod
-    def create(scope: Scope, x: OperandLike, *, src_format: str = "NHWC", dst_format: str = "NCHW", name: str | None = None) -> DataFormatVecPermute:
+    def create(
+        scope: Scope, x: OperandLike, *, src_format: str = "NHWC", dst_format: str = "NCHW", name: str | None = None,
+    ) -> DataFormatVecPermute:
         """Reorder a value or a pair for each axis, or for each spatial axis, from one format to another."""
-        return DataFormatVecPermute(build(scope, DataFormatVecPermute.OP_NAME, [x], {"src_format": src_format, "dst_format": dst_format}, name))
+        return DataFormatVecPermute(build(
+            scope, DataFormatVecPermute.OP_NAME, [x], {"src_format": src_format, "dst_format": dst_format}, name,
+        ))
 
 
 @operator(group="nn")
@@ -376,9 +569,13 @@ class DepthToSpace(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, block_size: int, *, data_format: str = "NHWC", name: str | None = None) -> DepthToSpace:
+    def create(
+        scope: Scope, input: OperandLike, block_size: int, *, data_format: str = "NHWC", name: str | None = None,
+    ) -> DepthToSpace:
         """Spread the channels of each pixel over a square block."""
-        return DepthToSpace(build(scope, DepthToSpace.OP_NAME, [input], {"block_size": block_size, "data_format": data_format}, name))
+        return DepthToSpace(build(
+            scope, DepthToSpace.OP_NAME, [input], {"block_size": block_size, "data_format": data_format}, name,
+        ))
 
 
 @operator(group="nn")
@@ -387,9 +584,16 @@ class DepthwiseConv2dNative(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, filter: OperandLike, strides: Sequence[int], padding: str, *, explicit_paddings: Sequence[int] = (), data_format: str = "NHWC", dilations: Sequence[int] = (1, 1, 1, 1), name: str | None = None) -> DepthwiseConv2dNative:
+    def create(
+        scope: Scope, input: OperandLike, filter: OperandLike, strides: Sequence[int], padding: str, *,
+        explicit_paddings: Sequence[int] = (), data_format: str = "NHWC", dilations: Sequence[int] = (1, 1, 1, 1),
+        name: str | None = None,
+    ) -> DepthwiseConv2dNative:
         """Correlate the input with a bank of filters."""
-        return DepthwiseConv2dNative(build(scope, DepthwiseConv2dNative.OP_NAME, [input, filter], {"strides": strides, "padding": padding, "explicit_paddings": explicit_paddings, "data_format": data_format, "dilations": dilations}, name))
+        return DepthwiseConv2dNative(build(
+            scope, DepthwiseConv2dNative.OP_NAME, [input, filter], {"strides": strides, "padding": padding,
+            "explicit_paddings": explicit_paddings, "data_format": data_format, "dilations": dilations}, name,
+        ))
 
 
 @operator(group="nn")
@@ -398,9 +602,17 @@ class DepthwiseConv2dNativeBackpropFilter(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, filter_sizes: OperandLike, out_backprop: OperandLike, strides: Sequence[int], padding: str, *, explicit_paddings: Sequence[int] = (), data_format: str = "NHWC", dilations: Sequence[int] = (1, 1, 1, 1), name: str | None = None) -> DepthwiseConv2dNativeBackpropFilter:
+    def create(
+        scope: Scope, input: OperandLike, filter_sizes: OperandLike, out_backprop: OperandLike, strides: Sequence[int],
+        padding: str, *, explicit_paddings: Sequence[int] = (), data_format: str = "NHWC",
+        dilations: Sequence[int] = (1, 1, 1, 1), name: str | None = None,
+    ) -> DepthwiseConv2dNativeBackpropFilter:
         """The gradient of a convolution's filter."""
-        return DepthwiseConv2dNativeBackpropFilter(build(scope, DepthwiseConv2dNativeBackpropFilter.OP_NAME, [input, filter_sizes, out_backprop], {"strides": strides, "padding": padding, "explicit_paddings": explicit_paddings, "data_format": data_format, "dilations": dilations}, name))
+        return DepthwiseConv2dNativeBackpropFilter(build(
+            scope, DepthwiseConv2dNativeBackpropFilter.OP_NAME, [input, filter_sizes, out_backprop],
+            {"strides": strides, "padding": padding, "explicit_paddings": explicit_paddings, "data_format": data_format,
+            "dilations": dilations}, name,
+        ))
 
 
 @operator(group="nn")
@@ -409,9 +621,17 @@ class DepthwiseConv2dNativeBackpropInput(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input_sizes: OperandLike, filter: OperandLike, out_backprop: OperandLike, strides: Sequence[int], padding: str, *, explicit_paddings: Sequence[int] = (), data_format: str = "NHWC", dilations: Sequence[int] = (1, 1, 1, 1), name: str | None = None) -> DepthwiseConv2dNativeBackpropInput:
+    def create(
+        scope: Scope, input_sizes: OperandLike, filter: OperandLike, out_backprop: OperandLike, strides: Sequence[int],
+        padding: str, *, explicit_paddings: Sequence[int] = (), data_format: str = "NHWC",
+        dilations: Sequence[int] = (1, 1, 1, 1), name: str | None = None,
+    ) -> DepthwiseConv2dNativeBackpropInput:
         """The gradient of a convolution's input, which is also the transposed convolution."""
-        return DepthwiseConv2dNativeBackpropInput(build(scope, DepthwiseConv2dNativeBackpropInput.OP_NAME, [input_sizes, filter, out_backprop], {"strides": strides, "padding": padding, "explicit_paddings": explicit_paddings, "data_format": data_format, "dilations": dilations}, name))
+        return DepthwiseConv2dNativeBackpropInput(build(
+            scope, DepthwiseConv2dNativeBackpropInput.OP_NAME, [input_sizes, filter, out_backprop], {"strides": strides,
+            "padding": padding, "explicit_paddings": explicit_paddings, "data_format": data_format,
+            "dilations": dilations}, name,
+        ))
 
 
 @operator(group="nn")
@@ -420,9 +640,14 @@ class Dilation2d(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, filter: OperandLike, strides: Sequence[int], rates: Sequence[int], padding: str, *, name: str | None = None) -> Dilation2d:
+    def create(
+        scope: Scope, input: OperandLike, filter: OperandLike, strides: Sequence[int], rates: Sequence[int],
+        padding: str, *, name: str | None = None,
+    ) -> Dilation2d:
         """The largest sum of an element and the filter in each window."""
-        return Dilation2d(build(scope, Dilation2d.OP_NAME, [input, filter], {"strides": strides, "rates": rates, "padding": padding}, name))
+        return Dilation2d(build(
+            scope, Dilation2d.OP_NAME, [input, filter], {"strides": strides, "rates": rates, "padding": padding}, name,
+        ))
 
 
 @operator(group="nn")
@@ -431,9 +656,15 @@ class Dilation2dBackpropFilter(OperandOp):
     filter_backprop = output("filter_backprop")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, filter: OperandLike, out_backprop: OperandLike, strides: Sequence[int], rates: Sequence[int], padding: str, *, name: str | None = None) -> Dilation2dBackpropFilter:
+    def create(
+        scope: Scope, input: OperandLike, filter: OperandLike, out_backprop: OperandLike, strides: Sequence[int],
+        rates: Sequence[int], padding: str, *, name: str | None = None,
+    ) -> Dilation2dBackpropFilter:
         """Each gradient sent to the tap with the largest sum."""
-        return Dilation2dBackpropFilter(build(scope, Dilation2dBackpropFilter.OP_NAME, [input, filter, out_backprop], {"strides": strides, "rates": rates, "padding": padding}, name))
+        return Dilation2dBackpropFilter(build(
+            scope, Dilation2dBackpropFilter.OP_NAME, [input, filter, out_backprop], {"strides": strides, "rates": rates,
+            "padding": padding}, name,
+        ))
 
 
 @operator(group="nn")
@@ -442,9 +673,15 @@ class Dilation2dBackpropInput(OperandOp):
     in_backprop = output("in_backprop")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, filter: OperandLike, out_backprop: OperandLike, strides: Sequence[int], rates: Sequence[int], padding: str, *, name: str | None = None) -> Dilation2dBackpropInput:
+    def create(
+        scope: Scope, input: OperandLike, filter: OperandLike, out_backprop: OperandLike, strides: Sequence[int],
+        rates: Sequence[int], padding: str, *, name: str | None = None,
+    ) -> Dilation2dBackpropInput:
         """Each gradient sent to the element with the largest sum."""
-        return Dilation2dBackpropInput(build(scope, Dilation2dBackpropInput.OP_NAME, [input, filter, out_backprop], {"strides": strides, "rates": rates, "padding": padding}, name))
+        return Dilation2dBackpropInput(build(
+            scope, Dilation2dBackpropInput.OP_NAME, [input, filter, out_backprop], {"strides": strides, "rates": rates,
+            "padding": padding}, name,
+        ))
 
 
 @operator(group="nn")
@@ -477,9 +714,18 @@ class FixedUnigramCandidateSampler(Op):
     sampled_expected_count = output("sampled_expected_count")
 
     @staticmethod
-    def create(scope: Scope, true_classes: OperandLike, num_true: int, num_sampled: int, unique: bool, range_max: int, *, vocab_file: str = "", distortion: float = 1.0, num_reserved_ids: int = 0, num_shards: int = 1, shard: int = 0, unigrams: Sequence[float] = (), seed: int = 0, seed2: int = 0, name: str | None = None) -> FixedUnigramCandidateSampler:
-        """The FixedUnigramCandidateSampler op."""
-        return FixedUnigramCandidateSampler(build(scope, FixedUnigramCandidateSampler.OP_NAME, [true_classes], {"num_true": num_true, "num_sampled": num_sampled, "unique": unique, "range_max": range_max, "vocab_file": vocab_file, "distortion": distortion, "num_reserved_ids": num_reserved_ids, "num_shards": num_shards, "shard": shard, "unigrams": unigrams, "seed": seed, "seed2": seed2}, name))
+    def create(
+        scope: Scope, true_classes: OperandLike, num_true: int, num_sampled: int, unique: bool, range_max: int, *,
+        vocab_file: str = "", distortion: float = 1.0, num_reserved_ids: int = 0, num_shards: int = 1, shard: int = 0,
+        unigrams: Sequence[float] = (), seed: int = 0, seed2: int = 0, name: str | None = None,
+    ) -> FixedUnigramCandidateSampler:
+        """Candidates, and how often the true classes and the candidates are expected among them."""
+        return FixedUnigramCandidateSampler(build(
+            scope, FixedUnigramCandidateSampler.OP_NAME, [true_classes], {"num_true": num_true,
+            "num_sampled": num_sampled, "unique": unique, "range_max": range_max, "vocab_file": vocab_file,
+            "distortion": distortion, "num_reserved_ids": num_reserved_ids, "num_shards": num_shards, "shard": shard,
+            "unigrams": unigrams, "seed": seed, "seed2": seed2}, name,
+        ))
 
 
 @operator(group="nn")
@@ -490,9 +736,15 @@ class FractionalAvgPool(Op):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, value: OperandLike, pooling_ratio: Sequence[float], *, pseudo_random: bool = False, overlapping: bool = False, deterministic: bool = False, seed: int = 0, seed2: int = 0, name: str | None = None) -> FractionalAvgPool:
+    def create(
+        scope: Scope, value: OperandLike, pooling_ratio: Sequence[float], *, pseudo_random: bool = False,
+        overlapping: bool = False, deterministic: bool = False, seed: int = 0, seed2: int = 0, name: str | None = None,
+    ) -> FractionalAvgPool:
         """The FractionalAvgPool op."""
-        return FractionalAvgPool(build(scope, FractionalAvgPool.OP_NAME, [value], {"pooling_ratio": pooling_ratio, "pseudo_random": pseudo_random, "overlapping": overlapping, "deterministic": deterministic, "seed": seed, "seed2": seed2}, name))
+        return FractionalAvgPool(build(
+            scope, FractionalAvgPool.OP_NAME, [value], {"pooling_ratio": pooling_ratio, "pseudo_random": pseudo_random,
+            "overlapping": overlapping, "deterministic": deterministic, "seed": seed, "seed2": seed2}, name,
+        ))
 
 
 @operator(group="nn")
@@ -501,9 +753,16 @@ class FractionalAvgPoolGrad(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, orig_input_tensor_shape: OperandLike, out_backprop: OperandLike, row_pooling_sequence: OperandLike, col_pooling_sequence: OperandLike, *, overlapping: bool = False, name: str | None = None) -> FractionalAvgPoolGrad:
+    def create(
+        scope: Scope, orig_input_tensor_shape: OperandLike, out_backprop: OperandLike,
+        row_pooling_sequence: OperandLike, col_pooling_sequence: OperandLike, *, overlapping: bool = False,
+        name: str | None = None,
+    ) -> FractionalAvgPoolGrad:
         """The FractionalAvgPoolGrad op."""
-        return FractionalAvgPoolGrad(build(scope, FractionalAvgPoolGrad.OP_NAME, [orig_input_tensor_shape, out_backprop, row_pooling_sequence, col_pooling_sequence], {"overlapping": overlapping}, name))
+        return FractionalAvgPoolGrad(build(
+            scope, FractionalAvgPoolGrad.OP_NAME, [orig_input_tensor_shape, out_backprop, row_pooling_sequence,
+            col_pooling_sequence], {"overlapping": overlapping}, name,
+        ))
 
 
 @operator(group="nn")
@@ -514,9 +773,15 @@ class FractionalMaxPool(Op):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, value: OperandLike, pooling_ratio: Sequence[float], *, pseudo_random: bool = False, overlapping: bool = False, deterministic: bool = False, seed: int = 0, seed2: int = 0, name: str | None = None) -> FractionalMaxPool:
+    def create(
+        scope: Scope, value: OperandLike, pooling_ratio: Sequence[float], *, pseudo_random: bool = False,
+        overlapping: bool = False, deterministic: bool = False, seed: int = 0, seed2: int = 0, name: str | None = None,
+    ) -> FractionalMaxPool:
         """The FractionalMaxPool op."""
-        return FractionalMaxPool(build(scope, FractionalMaxPool.OP_NAME, [value], {"pooling_ratio": pooling_ratio, "pseudo_random": pseudo_random, "overlapping": overlapping, "deterministic": deterministic, "seed": seed, "seed2": seed2}, name))
+        return FractionalMaxPool(build(
+            scope, FractionalMaxPool.OP_NAME, [value], {"pooling_ratio": pooling_ratio, "pseudo_random": pseudo_random,
+            "overlapping": overlapping, "deterministic": deterministic, "seed": seed, "seed2": seed2}, name,
+        ))
 
 
 @operator(group="nn")
@@ -525,9 +790,16 @@ class FractionalMaxPoolGrad(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, orig_input: OperandLike, orig_output: OperandLike, out_backprop: OperandLike, row_pooling_sequence: OperandLike, col_pooling_sequence: OperandLike, *, overlapping: bool = False, name: str | None = None) -> FractionalMaxPoolGrad:
+    def create(
+        scope: Scope, orig_input: OperandLike, orig_output: OperandLike, out_backprop: OperandLike,
+        row_pooling_sequence: OperandLike, col_pooling_sequence: OperandLike, *, overlapping: bool = False,
+        name: str | None = None,
+    ) -> FractionalMaxPoolGrad:
         """The FractionalMaxPoolGrad op."""
-        return FractionalMaxPoolGrad(build(scope, FractionalMaxPoolGrad.OP_NAME, [orig_input, orig_output, out_backprop, row_pooling_sequence, col_pooling_sequence], {"overlapping": overlapping}, name))
+        return FractionalMaxPoolGrad(build(
+            scope, FractionalMaxPoolGrad.OP_NAME, [orig_input, orig_output, out_backprop, row_pooling_sequence,
+            col_pooling_sequence], {"overlapping": overlapping}, name,
+        ))
 
 
 @operator(group="nn")
@@ -541,9 +813,17 @@ class FusedBatchNorm(Op):
     reserve_space_3 = output("reserve_space_3")
 
     @staticmethod
-    def create(scope: Scope, x: OperandLike, scale: OperandLike, offset: OperandLike, mean: OperandLike, variance: OperandLike, *, epsilon: float = 1e-04, exponential_avg_factor: float = 1.0, data_format: str = "NHWC", is_training: bool = True, name: str | None = None) -> FusedBatchNorm:
+    def create(
+        scope: Scope, x: OperandLike, scale: OperandLike, offset: OperandLike, mean: OperandLike, variance: OperandLike,
+        *, epsilon: float = 1e-04, exponential_avg_factor: float = 1.0, data_format: str = "NHWC",
+        is_training: bool = True, name: str | None = None,
+    ) -> FusedBatchNorm:
         """The normalised input, the running mean and variance, and the mean and variance that the gradient needs."""
-        return FusedBatchNorm(build(scope, FusedBatchNorm.OP_NAME, [x, scale, offset, mean, variance], {"epsilon": epsilon, "exponential_avg_factor": exponential_avg_factor, "data_format": data_format, "is_training": is_training}, name))
+        return FusedBatchNorm(build(
+            scope, FusedBatchNorm.OP_NAME, [x, scale, offset, mean, variance], {"epsilon": epsilon,
+            "exponential_avg_factor": exponential_avg_factor, "data_format": data_format, "is_training": is_training},
+            name,
+        ))
 
 
 @operator(group="nn")
@@ -556,9 +836,16 @@ class FusedBatchNormGrad(Op):
     reserve_space_5 = output("reserve_space_5")
 
     @staticmethod
-    def create(scope: Scope, y_backprop: OperandLike, x: OperandLike, scale: OperandLike, reserve_space_1: OperandLike, reserve_space_2: OperandLike, reserve_space_3: OperandLike, *, epsilon: float = 1e-04, data_format: str = "NHWC", is_training: bool = True, name: str | None = None) -> FusedBatchNormGrad:
+    def create(
+        scope: Scope, y_backprop: OperandLike, x: OperandLike, scale: OperandLike, reserve_space_1: OperandLike,
+        reserve_space_2: OperandLike, reserve_space_3: OperandLike, *, epsilon: float = 1e-04,
+        data_format: str = "NHWC", is_training: bool = True, name: str | None = None,
+    ) -> FusedBatchNormGrad:
         """The gradients of the input, the scale and the offset."""
-        return FusedBatchNormGrad(build(scope, FusedBatchNormGrad.OP_NAME, [y_backprop, x, scale, reserve_space_1, reserve_space_2, reserve_space_3], {"epsilon": epsilon, "data_format": data_format, "is_training": is_training}, name))
+        return FusedBatchNormGrad(build(
+            scope, FusedBatchNormGrad.OP_NAME, [y_backprop, x, scale, reserve_space_1, reserve_space_2,
+            reserve_space_3], {"epsilon": epsilon, "data_format": data_format, "is_training": is_training}, name,
+        ))
 
 
 @operator(group="nn")
@@ -567,9 +854,15 @@ class FusedPadConv2d(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, paddings: OperandLike, filter: OperandLike, mode: str, strides: Sequence[int], padding: str, *, name: str | None = None) -> FusedPadConv2d:
+    def create(
+        scope: Scope, input: OperandLike, paddings: OperandLike, filter: OperandLike, mode: str, strides: Sequence[int],
+        padding: str, *, name: str | None = None,
+    ) -> FusedPadConv2d:
         """The FusedPadConv2D op."""
-        return FusedPadConv2d(build(scope, FusedPadConv2d.OP_NAME, [input, paddings, filter], {"mode": mode, "strides": strides, "padding": padding}, name))
+        return FusedPadConv2d(build(
+            scope, FusedPadConv2d.OP_NAME, [input, paddings, filter], {"mode": mode, "strides": strides,
+            "padding": padding}, name,
+        ))
 
 
 @operator(group="nn")
@@ -578,9 +871,15 @@ class FusedResizeAndPadConv2d(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, size: OperandLike, paddings: OperandLike, filter: OperandLike, mode: str, strides: Sequence[int], padding: str, *, resize_align_corners: bool = False, name: str | None = None) -> FusedResizeAndPadConv2d:
+    def create(
+        scope: Scope, input: OperandLike, size: OperandLike, paddings: OperandLike, filter: OperandLike, mode: str,
+        strides: Sequence[int], padding: str, *, resize_align_corners: bool = False, name: str | None = None,
+    ) -> FusedResizeAndPadConv2d:
         """The FusedResizeAndPadConv2D op."""
-        return FusedResizeAndPadConv2d(build(scope, FusedResizeAndPadConv2d.OP_NAME, [input, size, paddings, filter], {"resize_align_corners": resize_align_corners, "mode": mode, "strides": strides, "padding": padding}, name))
+        return FusedResizeAndPadConv2d(build(
+            scope, FusedResizeAndPadConv2d.OP_NAME, [input, size, paddings, filter],
+            {"resize_align_corners": resize_align_corners, "mode": mode, "strides": strides, "padding": padding}, name,
+        ))
 
 
 @operator(group="nn")
@@ -592,7 +891,10 @@ class GRUBlockCell(Op):
     h = output("h")
 
     @staticmethod
-    def create(scope: Scope, x: OperandLike, h_prev: OperandLike, w_ru: OperandLike, w_c: OperandLike, b_ru: OperandLike, b_c: OperandLike, *, name: str | None = None) -> GRUBlockCell:
+    def create(
+        scope: Scope, x: OperandLike, h_prev: OperandLike, w_ru: OperandLike, w_c: OperandLike, b_ru: OperandLike,
+        b_c: OperandLike, *, name: str | None = None,
+    ) -> GRUBlockCell:
         """The GRUBlockCell op."""
         return GRUBlockCell(build(scope, GRUBlockCell.OP_NAME, [x, h_prev, w_ru, w_c, b_ru, b_c], {}, name))
 
@@ -606,9 +908,14 @@ class GRUBlockCellGrad(Op):
     d_r_bar_u_bar = output("d_r_bar_u_bar")
 
     @staticmethod
-    def create(scope: Scope, x: OperandLike, h_prev: OperandLike, w_ru: OperandLike, w_c: OperandLike, b_ru: OperandLike, b_c: OperandLike, r: OperandLike, u: OperandLike, c: OperandLike, d_h: OperandLike, *, name: str | None = None) -> GRUBlockCellGrad:
+    def create(
+        scope: Scope, x: OperandLike, h_prev: OperandLike, w_ru: OperandLike, w_c: OperandLike, b_ru: OperandLike,
+        b_c: OperandLike, r: OperandLike, u: OperandLike, c: OperandLike, d_h: OperandLike, *, name: str | None = None,
+    ) -> GRUBlockCellGrad:
         """The GRUBlockCellGrad op."""
-        return GRUBlockCellGrad(build(scope, GRUBlockCellGrad.OP_NAME, [x, h_prev, w_ru, w_c, b_ru, b_c, r, u, c, d_h], {}, name))
+        return GRUBlockCellGrad(build(
+            scope, GRUBlockCellGrad.OP_NAME, [x, h_prev, w_ru, w_c, b_ru, b_c, r, u, c, d_h], {}, name,
+        ))
 
 
 @operator(group="nn")
@@ -617,7 +924,9 @@ class InTopK(OperandOp):
     precision = output("precision")
 
     @staticmethod
-    def create(scope: Scope, predictions: OperandLike, targets: OperandLike, k: OperandLike, *, name: str | None = None) -> InTopK:
+    def create(
+        scope: Scope, predictions: OperandLike, targets: OperandLike, k: OperandLike, *, name: str | None = None,
+    ) -> InTopK:
         """InTopK, with `k` as an input."""
         return InTopK(build(scope, InTopK.OP_NAME, [predictions, targets, k], {}, name))
 
@@ -629,7 +938,7 @@ class InvGrad(OperandOp):
 
     @staticmethod
     def create(scope: Scope, y: OperandLike, dy: OperandLike, *, name: str | None = None) -> InvGrad:
-        """The gradient of `y = 1 / x`."""
+        """The gradient of `y = 1 / x`. It is zero where `dy` is, even at the pole."""
         return InvGrad(build(scope, InvGrad.OP_NAME, [y, dy], {}, name))
 
 
@@ -640,9 +949,13 @@ class IsotonicRegression(Op):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, *, output_dtype: DType = _dtypes.float32, name: str | None = None) -> IsotonicRegression:
+    def create(
+        scope: Scope, input: OperandLike, *, output_dtype: DType = _dtypes.float32, name: str | None = None,
+    ) -> IsotonicRegression:
         """The nearest row that never rises, and the number of the constant run that each element is in."""
-        return IsotonicRegression(build(scope, IsotonicRegression.OP_NAME, [input], {"output_dtype": output_dtype}, name))
+        return IsotonicRegression(build(
+            scope, IsotonicRegression.OP_NAME, [input], {"output_dtype": output_dtype}, name,
+        ))
 
 
 @operator(group="nn")
@@ -668,9 +981,16 @@ class LSTMBlockCell(Op):
     h = output("h")
 
     @staticmethod
-    def create(scope: Scope, x: OperandLike, cs_prev: OperandLike, h_prev: OperandLike, w: OperandLike, wci: OperandLike, wcf: OperandLike, wco: OperandLike, b: OperandLike, *, forget_bias: float = 1.0, cell_clip: float = 3.0, use_peephole: bool = False, name: str | None = None) -> LSTMBlockCell:
+    def create(
+        scope: Scope, x: OperandLike, cs_prev: OperandLike, h_prev: OperandLike, w: OperandLike, wci: OperandLike,
+        wcf: OperandLike, wco: OperandLike, b: OperandLike, *, forget_bias: float = 1.0, cell_clip: float = 3.0,
+        use_peephole: bool = False, name: str | None = None,
+    ) -> LSTMBlockCell:
         """The LSTMBlockCell op."""
-        return LSTMBlockCell(build(scope, LSTMBlockCell.OP_NAME, [x, cs_prev, h_prev, w, wci, wcf, wco, b], {"forget_bias": forget_bias, "cell_clip": cell_clip, "use_peephole": use_peephole}, name))
+        return LSTMBlockCell(build(
+            scope, LSTMBlockCell.OP_NAME, [x, cs_prev, h_prev, w, wci, wcf, wco, b], {"forget_bias": forget_bias,
+            "cell_clip": cell_clip, "use_peephole": use_peephole}, name,
+        ))
 
 
 @operator(group="nn")
@@ -683,9 +1003,17 @@ class LSTMBlockCellGrad(Op):
     wco_grad = output("wco_grad")
 
     @staticmethod
-    def create(scope: Scope, x: OperandLike, cs_prev: OperandLike, h_prev: OperandLike, w: OperandLike, wci: OperandLike, wcf: OperandLike, wco: OperandLike, b: OperandLike, i: OperandLike, cs: OperandLike, f: OperandLike, o: OperandLike, ci: OperandLike, co: OperandLike, cs_grad: OperandLike, h_grad: OperandLike, use_peephole: bool, *, name: str | None = None) -> LSTMBlockCellGrad:
+    def create(
+        scope: Scope, x: OperandLike, cs_prev: OperandLike, h_prev: OperandLike, w: OperandLike, wci: OperandLike,
+        wcf: OperandLike, wco: OperandLike, b: OperandLike, i: OperandLike, cs: OperandLike, f: OperandLike,
+        o: OperandLike, ci: OperandLike, co: OperandLike, cs_grad: OperandLike, h_grad: OperandLike, use_peephole: bool,
+        *, name: str | None = None,
+    ) -> LSTMBlockCellGrad:
         """The LSTMBlockCellGrad op."""
-        return LSTMBlockCellGrad(build(scope, LSTMBlockCellGrad.OP_NAME, [x, cs_prev, h_prev, w, wci, wcf, wco, b, i, cs, f, o, ci, co, cs_grad, h_grad], {"use_peephole": use_peephole}, name))
+        return LSTMBlockCellGrad(build(
+            scope, LSTMBlockCellGrad.OP_NAME, [x, cs_prev, h_prev, w, wci, wcf, wco, b, i, cs, f, o, ci, co, cs_grad,
+            h_grad], {"use_peephole": use_peephole}, name,
+        ))
 
 
 @operator(group="nn")
@@ -707,9 +1035,15 @@ class LearnedUnigramCandidateSampler(Op):
     sampled_expected_count = output("sampled_expected_count")
 
     @staticmethod
-    def create(scope: Scope, true_classes: OperandLike, num_true: int, num_sampled: int, unique: bool, range_max: int, *, seed: int = 0, seed2: int = 0, name: str | None = None) -> LearnedUnigramCandidateSampler:
-        """The LearnedUnigramCandidateSampler op."""
-        return LearnedUnigramCandidateSampler(build(scope, LearnedUnigramCandidateSampler.OP_NAME, [true_classes], {"num_true": num_true, "num_sampled": num_sampled, "unique": unique, "range_max": range_max, "seed": seed, "seed2": seed2}, name))
+    def create(
+        scope: Scope, true_classes: OperandLike, num_true: int, num_sampled: int, unique: bool, range_max: int, *,
+        seed: int = 0, seed2: int = 0, name: str | None = None,
+    ) -> LearnedUnigramCandidateSampler:
+        """Candidates, and how often the true classes and the candidates are expected among them."""
+        return LearnedUnigramCandidateSampler(build(
+            scope, LearnedUnigramCandidateSampler.OP_NAME, [true_classes], {"num_true": num_true,
+            "num_sampled": num_sampled, "unique": unique, "range_max": range_max, "seed": seed, "seed2": seed2}, name,
+        ))
 
 
 @operator(group="nn")
@@ -718,9 +1052,15 @@ class LocalResponseNormalization(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, *, depth_radius: int = 5, bias: float = 1.0, alpha: float = 1.0, beta: float = 0.5, name: str | None = None) -> LocalResponseNormalization:
+    def create(
+        scope: Scope, input: OperandLike, *, depth_radius: int = 5, bias: float = 1.0, alpha: float = 1.0,
+        beta: float = 0.5, name: str | None = None,
+    ) -> LocalResponseNormalization:
         """Each element divided by a power of the sum of squares of its neighbouring channels."""
-        return LocalResponseNormalization(build(scope, LocalResponseNormalization.OP_NAME, [input], {"depth_radius": depth_radius, "bias": bias, "alpha": alpha, "beta": beta}, name))
+        return LocalResponseNormalization(build(
+            scope, LocalResponseNormalization.OP_NAME, [input], {"depth_radius": depth_radius, "bias": bias,
+            "alpha": alpha, "beta": beta}, name,
+        ))
 
 
 @operator(group="nn")
@@ -729,9 +1069,15 @@ class LocalResponseNormalizationGrad(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input_grads: OperandLike, input_image: OperandLike, output_image: OperandLike, *, depth_radius: int = 5, bias: float = 1.0, alpha: float = 1.0, beta: float = 0.5, name: str | None = None) -> LocalResponseNormalizationGrad:
+    def create(
+        scope: Scope, input_grads: OperandLike, input_image: OperandLike, output_image: OperandLike, *,
+        depth_radius: int = 5, bias: float = 1.0, alpha: float = 1.0, beta: float = 0.5, name: str | None = None,
+    ) -> LocalResponseNormalizationGrad:
         """The gradient of LRN."""
-        return LocalResponseNormalizationGrad(build(scope, LocalResponseNormalizationGrad.OP_NAME, [input_grads, input_image, output_image], {"depth_radius": depth_radius, "bias": bias, "alpha": alpha, "beta": beta}, name))
+        return LocalResponseNormalizationGrad(build(
+            scope, LocalResponseNormalizationGrad.OP_NAME, [input_grads, input_image, output_image],
+            {"depth_radius": depth_radius, "bias": bias, "alpha": alpha, "beta": beta}, name,
+        ))
 
 
 @operator(group="nn")
@@ -751,9 +1097,14 @@ class MaxPool(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, ksize: OperandLike, strides: OperandLike, padding: str, *, data_format: str = "NHWC", name: str | None = None) -> MaxPool:
+    def create(
+        scope: Scope, input: OperandLike, ksize: OperandLike, strides: OperandLike, padding: str, *,
+        data_format: str = "NHWC", name: str | None = None,
+    ) -> MaxPool:
         """MaxPool, with the windows given as inputs."""
-        return MaxPool(build(scope, MaxPool.OP_NAME, [input, ksize, strides], {"padding": padding, "data_format": data_format}, name))
+        return MaxPool(build(
+            scope, MaxPool.OP_NAME, [input, ksize, strides], {"padding": padding, "data_format": data_format}, name,
+        ))
 
 
 @operator(group="nn")
@@ -762,9 +1113,15 @@ class MaxPool3d(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, ksize: Sequence[int], strides: Sequence[int], padding: str, *, data_format: str = "NDHWC", name: str | None = None) -> MaxPool3d:
+    def create(
+        scope: Scope, input: OperandLike, ksize: Sequence[int], strides: Sequence[int], padding: str, *,
+        data_format: str = "NDHWC", name: str | None = None,
+    ) -> MaxPool3d:
         """The largest element of each window, or of each group of channels."""
-        return MaxPool3d(build(scope, MaxPool3d.OP_NAME, [input], {"ksize": ksize, "strides": strides, "padding": padding, "data_format": data_format}, name))
+        return MaxPool3d(build(
+            scope, MaxPool3d.OP_NAME, [input], {"ksize": ksize, "strides": strides, "padding": padding,
+            "data_format": data_format}, name,
+        ))
 
 
 @operator(group="nn")
@@ -773,9 +1130,15 @@ class MaxPool3dGrad(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, orig_input: OperandLike, orig_output: OperandLike, grad: OperandLike, ksize: Sequence[int], strides: Sequence[int], padding: str, *, data_format: str = "NDHWC", name: str | None = None) -> MaxPool3dGrad:
+    def create(
+        scope: Scope, orig_input: OperandLike, orig_output: OperandLike, grad: OperandLike, ksize: Sequence[int],
+        strides: Sequence[int], padding: str, *, data_format: str = "NDHWC", name: str | None = None,
+    ) -> MaxPool3dGrad:
         """Each gradient sent to the first largest element of its window."""
-        return MaxPool3dGrad(build(scope, MaxPool3dGrad.OP_NAME, [orig_input, orig_output, grad], {"ksize": ksize, "strides": strides, "padding": padding, "data_format": data_format}, name))
+        return MaxPool3dGrad(build(
+            scope, MaxPool3dGrad.OP_NAME, [orig_input, orig_output, grad], {"ksize": ksize, "strides": strides,
+            "padding": padding, "data_format": data_format}, name,
+        ))
 
 
 @operator(group="nn")
@@ -784,9 +1147,15 @@ class MaxPool3dGradGrad(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, orig_input: OperandLike, orig_output: OperandLike, grad: OperandLike, ksize: Sequence[int], strides: Sequence[int], padding: str, *, data_format: str = "NDHWC", name: str | None = None) -> MaxPool3dGradGrad:
+    def create(
+        scope: Scope, orig_input: OperandLike, orig_output: OperandLike, grad: OperandLike, ksize: Sequence[int],
+        strides: Sequence[int], padding: str, *, data_format: str = "NDHWC", name: str | None = None,
+    ) -> MaxPool3dGradGrad:
         """The element of `grad` at the first largest element of each window."""
-        return MaxPool3dGradGrad(build(scope, MaxPool3dGradGrad.OP_NAME, [orig_input, orig_output, grad], {"ksize": ksize, "strides": strides, "padding": padding, "data_format": data_format}, name))
+        return MaxPool3dGradGrad(build(
+            scope, MaxPool3dGradGrad.OP_NAME, [orig_input, orig_output, grad], {"ksize": ksize, "strides": strides,
+            "padding": padding, "data_format": data_format}, name,
+        ))
 
 
 @operator(group="nn")
@@ -795,9 +1164,15 @@ class MaxPoolGrad(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, orig_input: OperandLike, orig_output: OperandLike, grad: OperandLike, ksize: OperandLike, strides: OperandLike, padding: str, *, data_format: str = "NHWC", name: str | None = None) -> MaxPoolGrad:
+    def create(
+        scope: Scope, orig_input: OperandLike, orig_output: OperandLike, grad: OperandLike, ksize: OperandLike,
+        strides: OperandLike, padding: str, *, data_format: str = "NHWC", name: str | None = None,
+    ) -> MaxPoolGrad:
         """MaxPoolGrad, with the windows given as inputs."""
-        return MaxPoolGrad(build(scope, MaxPoolGrad.OP_NAME, [orig_input, orig_output, grad, ksize, strides], {"padding": padding, "data_format": data_format}, name))
+        return MaxPoolGrad(build(
+            scope, MaxPoolGrad.OP_NAME, [orig_input, orig_output, grad, ksize, strides], {"padding": padding,
+            "data_format": data_format}, name,
+        ))
 
 
 @operator(group="nn")
@@ -806,9 +1181,15 @@ class MaxPoolGradGrad(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, orig_input: OperandLike, orig_output: OperandLike, grad: OperandLike, ksize: OperandLike, strides: OperandLike, padding: str, *, data_format: str = "NHWC", name: str | None = None) -> MaxPoolGradGrad:
+    def create(
+        scope: Scope, orig_input: OperandLike, orig_output: OperandLike, grad: OperandLike, ksize: OperandLike,
+        strides: OperandLike, padding: str, *, data_format: str = "NHWC", name: str | None = None,
+    ) -> MaxPoolGradGrad:
         """MaxPoolGradGrad, with the windows given as inputs."""
-        return MaxPoolGradGrad(build(scope, MaxPoolGradGrad.OP_NAME, [orig_input, orig_output, grad, ksize, strides], {"padding": padding, "data_format": data_format}, name))
+        return MaxPoolGradGrad(build(
+            scope, MaxPoolGradGrad.OP_NAME, [orig_input, orig_output, grad, ksize, strides], {"padding": padding,
+            "data_format": data_format}, name,
+        ))
 
 
 @operator(group="nn")
@@ -817,9 +1198,15 @@ class MaxPoolGradGradWithArgmax(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, grad: OperandLike, argmax: OperandLike, ksize: Sequence[int], strides: Sequence[int], padding: str, *, include_batch_in_index: bool = False, name: str | None = None) -> MaxPoolGradGradWithArgmax:
+    def create(
+        scope: Scope, input: OperandLike, grad: OperandLike, argmax: OperandLike, ksize: Sequence[int],
+        strides: Sequence[int], padding: str, *, include_batch_in_index: bool = False, name: str | None = None,
+    ) -> MaxPoolGradGradWithArgmax:
         """The elements of `grad` that `argmax` names."""
-        return MaxPoolGradGradWithArgmax(build(scope, MaxPoolGradGradWithArgmax.OP_NAME, [input, grad, argmax], {"ksize": ksize, "strides": strides, "padding": padding, "include_batch_in_index": include_batch_in_index}, name))
+        return MaxPoolGradGradWithArgmax(build(
+            scope, MaxPoolGradGradWithArgmax.OP_NAME, [input, grad, argmax], {"ksize": ksize, "strides": strides,
+            "padding": padding, "include_batch_in_index": include_batch_in_index}, name,
+        ))
 
 
 @operator(group="nn")
@@ -828,9 +1215,15 @@ class MaxPoolGradWithArgmax(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, grad: OperandLike, argmax: OperandLike, ksize: Sequence[int], strides: Sequence[int], padding: str, *, include_batch_in_index: bool = False, name: str | None = None) -> MaxPoolGradWithArgmax:
+    def create(
+        scope: Scope, input: OperandLike, grad: OperandLike, argmax: OperandLike, ksize: Sequence[int],
+        strides: Sequence[int], padding: str, *, include_batch_in_index: bool = False, name: str | None = None,
+    ) -> MaxPoolGradWithArgmax:
         """Each gradient sent to the element that `argmax` names."""
-        return MaxPoolGradWithArgmax(build(scope, MaxPoolGradWithArgmax.OP_NAME, [input, grad, argmax], {"ksize": ksize, "strides": strides, "padding": padding, "include_batch_in_index": include_batch_in_index}, name))
+        return MaxPoolGradWithArgmax(build(
+            scope, MaxPoolGradWithArgmax.OP_NAME, [input, grad, argmax], {"ksize": ksize, "strides": strides,
+            "padding": padding, "include_batch_in_index": include_batch_in_index}, name,
+        ))
 
 
 @operator(group="nn")
@@ -840,9 +1233,15 @@ class MaxPoolWithArgmax(Op):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, ksize: Sequence[int], strides: Sequence[int], padding: str, *, Targmax: DType = _dtypes.int64, include_batch_in_index: bool = False, name: str | None = None) -> MaxPoolWithArgmax:
+    def create(
+        scope: Scope, input: OperandLike, ksize: Sequence[int], strides: Sequence[int], padding: str, *,
+        Targmax: DType = _dtypes.int64, include_batch_in_index: bool = False, name: str | None = None,
+    ) -> MaxPoolWithArgmax:
         """The largest element of each window, and its flat index."""
-        return MaxPoolWithArgmax(build(scope, MaxPoolWithArgmax.OP_NAME, [input], {"ksize": ksize, "strides": strides, "Targmax": Targmax, "padding": padding, "include_batch_in_index": include_batch_in_index}, name))
+        return MaxPoolWithArgmax(build(
+            scope, MaxPoolWithArgmax.OP_NAME, [input], {"ksize": ksize, "strides": strides, "Targmax": Targmax,
+            "padding": padding, "include_batch_in_index": include_batch_in_index}, name,
+        ))
 
 
 @operator(group="nn")
@@ -851,7 +1250,9 @@ class NthElement(OperandOp):
     values = output("values")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, n: OperandLike, *, reverse: bool = False, name: str | None = None) -> NthElement:
+    def create(
+        scope: Scope, input: OperandLike, n: OperandLike, *, reverse: bool = False, name: str | None = None,
+    ) -> NthElement:
         """The element that sorting would put at place `n` of each row."""
         return NthElement(build(scope, NthElement.OP_NAME, [input, n], {"reverse": reverse}, name))
 
@@ -864,9 +1265,15 @@ class QuantizedAvgPool(Op):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, min_input: OperandLike, max_input: OperandLike, ksize: Sequence[int], strides: Sequence[int], padding: str, *, name: str | None = None) -> QuantizedAvgPool:
+    def create(
+        scope: Scope, input: OperandLike, min_input: OperandLike, max_input: OperandLike, ksize: Sequence[int],
+        strides: Sequence[int], padding: str, *, name: str | None = None,
+    ) -> QuantizedAvgPool:
         """The QuantizedAvgPool op."""
-        return QuantizedAvgPool(build(scope, QuantizedAvgPool.OP_NAME, [input, min_input, max_input], {"ksize": ksize, "strides": strides, "padding": padding}, name))
+        return QuantizedAvgPool(build(
+            scope, QuantizedAvgPool.OP_NAME, [input, min_input, max_input], {"ksize": ksize, "strides": strides,
+            "padding": padding}, name,
+        ))
 
 
 @operator(group="nn")
@@ -877,9 +1284,19 @@ class QuantizedBatchNormWithGlobalNormalization(Op):
     result_max = output("result_max")
 
     @staticmethod
-    def create(scope: Scope, t: OperandLike, t_min: OperandLike, t_max: OperandLike, m: OperandLike, m_min: OperandLike, m_max: OperandLike, v: OperandLike, v_min: OperandLike, v_max: OperandLike, beta: OperandLike, beta_min: OperandLike, beta_max: OperandLike, gamma: OperandLike, gamma_min: OperandLike, gamma_max: OperandLike, out_type: DType, variance_epsilon: float, scale_after_normalization: bool, *, name: str | None = None) -> QuantizedBatchNormWithGlobalNormalization:
+    def create(
+        scope: Scope, t: OperandLike, t_min: OperandLike, t_max: OperandLike, m: OperandLike, m_min: OperandLike,
+        m_max: OperandLike, v: OperandLike, v_min: OperandLike, v_max: OperandLike, beta: OperandLike,
+        beta_min: OperandLike, beta_max: OperandLike, gamma: OperandLike, gamma_min: OperandLike,
+        gamma_max: OperandLike, out_type: DType, variance_epsilon: float, scale_after_normalization: bool, *,
+        name: str | None = None,
+    ) -> QuantizedBatchNormWithGlobalNormalization:
         """The QuantizedBatchNormWithGlobalNormalization op."""
-        return QuantizedBatchNormWithGlobalNormalization(build(scope, QuantizedBatchNormWithGlobalNormalization.OP_NAME, [t, t_min, t_max, m, m_min, m_max, v, v_min, v_max, beta, beta_min, beta_max, gamma, gamma_min, gamma_max], {"out_type": out_type, "variance_epsilon": variance_epsilon, "scale_after_normalization": scale_after_normalization}, name))
+        return QuantizedBatchNormWithGlobalNormalization(build(
+            scope, QuantizedBatchNormWithGlobalNormalization.OP_NAME, [t, t_min, t_max, m, m_min, m_max, v, v_min,
+            v_max, beta, beta_min, beta_max, gamma, gamma_min, gamma_max], {"out_type": out_type,
+            "variance_epsilon": variance_epsilon, "scale_after_normalization": scale_after_normalization}, name,
+        ))
 
 
 @operator(group="nn")
@@ -890,9 +1307,15 @@ class QuantizedBiasAdd(Op):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, bias: OperandLike, min_input: OperandLike, max_input: OperandLike, min_bias: OperandLike, max_bias: OperandLike, out_type: DType, *, name: str | None = None) -> QuantizedBiasAdd:
+    def create(
+        scope: Scope, input: OperandLike, bias: OperandLike, min_input: OperandLike, max_input: OperandLike,
+        min_bias: OperandLike, max_bias: OperandLike, out_type: DType, *, name: str | None = None,
+    ) -> QuantizedBiasAdd:
         """The QuantizedBiasAdd op."""
-        return QuantizedBiasAdd(build(scope, QuantizedBiasAdd.OP_NAME, [input, bias, min_input, max_input, min_bias, max_bias], {"out_type": out_type}, name))
+        return QuantizedBiasAdd(build(
+            scope, QuantizedBiasAdd.OP_NAME, [input, bias, min_input, max_input, min_bias, max_bias],
+            {"out_type": out_type}, name,
+        ))
 
 
 @operator(group="nn")
@@ -903,9 +1326,18 @@ class QuantizedConv2DAndRelu(Op):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, filter: OperandLike, min_input: OperandLike, max_input: OperandLike, min_filter: OperandLike, max_filter: OperandLike, strides: Sequence[int], padding: str, *, out_type: DType = _dtypes.qint32, dilations: Sequence[int] = (1, 1, 1, 1), padding_list: Sequence[int] = (), name: str | None = None) -> QuantizedConv2DAndRelu:
+    def create(
+        scope: Scope, input: OperandLike, filter: OperandLike, min_input: OperandLike, max_input: OperandLike,
+        min_filter: OperandLike, max_filter: OperandLike, strides: Sequence[int], padding: str, *,
+        out_type: DType = _dtypes.qint32, dilations: Sequence[int] = (1, 1, 1, 1), padding_list: Sequence[int] = (),
+        name: str | None = None,
+    ) -> QuantizedConv2DAndRelu:
         """The QuantizedConv2DAndRelu op."""
-        return QuantizedConv2DAndRelu(build(scope, QuantizedConv2DAndRelu.OP_NAME, [input, filter, min_input, max_input, min_filter, max_filter], {"out_type": out_type, "strides": strides, "padding": padding, "dilations": dilations, "padding_list": padding_list}, name))
+        return QuantizedConv2DAndRelu(build(
+            scope, QuantizedConv2DAndRelu.OP_NAME, [input, filter, min_input, max_input, min_filter, max_filter],
+            {"out_type": out_type, "strides": strides, "padding": padding, "dilations": dilations,
+            "padding_list": padding_list}, name,
+        ))
 
 
 @operator(group="nn")
@@ -916,9 +1348,18 @@ class QuantizedConv2DAndReluAndRequantize(Op):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, filter: OperandLike, min_input: OperandLike, max_input: OperandLike, min_filter: OperandLike, max_filter: OperandLike, min_freezed_output: OperandLike, max_freezed_output: OperandLike, strides: Sequence[int], padding: str, *, out_type: DType = _dtypes.quint8, dilations: Sequence[int] = (1, 1, 1, 1), padding_list: Sequence[int] = (), name: str | None = None) -> QuantizedConv2DAndReluAndRequantize:
+    def create(
+        scope: Scope, input: OperandLike, filter: OperandLike, min_input: OperandLike, max_input: OperandLike,
+        min_filter: OperandLike, max_filter: OperandLike, min_freezed_output: OperandLike,
+        max_freezed_output: OperandLike, strides: Sequence[int], padding: str, *, out_type: DType = _dtypes.quint8,
+        dilations: Sequence[int] = (1, 1, 1, 1), padding_list: Sequence[int] = (), name: str | None = None,
+    ) -> QuantizedConv2DAndReluAndRequantize:
         """The QuantizedConv2DAndReluAndRequantize op."""
-        return QuantizedConv2DAndReluAndRequantize(build(scope, QuantizedConv2DAndReluAndRequantize.OP_NAME, [input, filter, min_input, max_input, min_filter, max_filter, min_freezed_output, max_freezed_output], {"out_type": out_type, "strides": strides, "padding": padding, "dilations": dilations, "padding_list": padding_list}, name))
+        return QuantizedConv2DAndReluAndRequantize(build(
+            scope, QuantizedConv2DAndReluAndRequantize.OP_NAME, [input, filter, min_input, max_input, min_filter,
+            max_filter, min_freezed_output, max_freezed_output], {"out_type": out_type, "strides": strides,
+            "padding": padding, "dilations": dilations, "padding_list": padding_list}, name,
+        ))
 
 
 @operator(group="nn")
@@ -929,9 +1370,18 @@ class QuantizedConv2DAndRequantize(Op):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, filter: OperandLike, min_input: OperandLike, max_input: OperandLike, min_filter: OperandLike, max_filter: OperandLike, min_freezed_output: OperandLike, max_freezed_output: OperandLike, strides: Sequence[int], padding: str, *, out_type: DType = _dtypes.qint8, dilations: Sequence[int] = (1, 1, 1, 1), padding_list: Sequence[int] = (), name: str | None = None) -> QuantizedConv2DAndRequantize:
+    def create(
+        scope: Scope, input: OperandLike, filter: OperandLike, min_input: OperandLike, max_input: OperandLike,
+        min_filter: OperandLike, max_filter: OperandLike, min_freezed_output: OperandLike,
+        max_freezed_output: OperandLike, strides: Sequence[int], padding: str, *, out_type: DType = _dtypes.qint8,
+        dilations: Sequence[int] = (1, 1, 1, 1), padding_list: Sequence[int] = (), name: str | None = None,
+    ) -> QuantizedConv2DAndRequantize:
         """The QuantizedConv2DAndRequantize op."""
-        return QuantizedConv2DAndRequantize(build(scope, QuantizedConv2DAndRequantize.OP_NAME, [input, filter, min_input, max_input, min_filter, max_filter, min_freezed_output, max_freezed_output], {"out_type": out_type, "strides": strides, "padding": padding, "dilations": dilations, "padding_list": padding_list}, name))
+        return QuantizedConv2DAndRequantize(build(
+            scope, QuantizedConv2DAndRequantize.OP_NAME, [input, filter, min_input, max_input, min_filter, max_filter,
+            min_freezed_output, max_freezed_output], {"out_type": out_type, "strides": strides, "padding": padding,
+            "dilations": dilations, "padding_list": padding_list}, name,
+        ))
 
 
 @operator(group="nn")
@@ -942,9 +1392,16 @@ class QuantizedConv2DPerChannel(Op):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, filter: OperandLike, min_input: OperandLike, max_input: OperandLike, min_filter: OperandLike, max_filter: OperandLike, strides: Sequence[int], padding: str, *, out_type: DType = _dtypes.qint32, dilations: Sequence[int] = (1, 1, 1, 1), name: str | None = None) -> QuantizedConv2DPerChannel:
+    def create(
+        scope: Scope, input: OperandLike, filter: OperandLike, min_input: OperandLike, max_input: OperandLike,
+        min_filter: OperandLike, max_filter: OperandLike, strides: Sequence[int], padding: str, *,
+        out_type: DType = _dtypes.qint32, dilations: Sequence[int] = (1, 1, 1, 1), name: str | None = None,
+    ) -> QuantizedConv2DPerChannel:
         """The QuantizedConv2DPerChannel op."""
-        return QuantizedConv2DPerChannel(build(scope, QuantizedConv2DPerChannel.OP_NAME, [input, filter, min_input, max_input, min_filter, max_filter], {"out_type": out_type, "strides": strides, "padding": padding, "dilations": dilations}, name))
+        return QuantizedConv2DPerChannel(build(
+            scope, QuantizedConv2DPerChannel.OP_NAME, [input, filter, min_input, max_input, min_filter, max_filter],
+            {"out_type": out_type, "strides": strides, "padding": padding, "dilations": dilations}, name,
+        ))
 
 
 @operator(group="nn")
@@ -955,9 +1412,18 @@ class QuantizedConv2DWithBias(Op):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, filter: OperandLike, bias: OperandLike, min_input: OperandLike, max_input: OperandLike, min_filter: OperandLike, max_filter: OperandLike, strides: Sequence[int], padding: str, *, out_type: DType = _dtypes.qint32, dilations: Sequence[int] = (1, 1, 1, 1), padding_list: Sequence[int] = (), name: str | None = None) -> QuantizedConv2DWithBias:
+    def create(
+        scope: Scope, input: OperandLike, filter: OperandLike, bias: OperandLike, min_input: OperandLike,
+        max_input: OperandLike, min_filter: OperandLike, max_filter: OperandLike, strides: Sequence[int], padding: str,
+        *, out_type: DType = _dtypes.qint32, dilations: Sequence[int] = (1, 1, 1, 1), padding_list: Sequence[int] = (),
+        name: str | None = None,
+    ) -> QuantizedConv2DWithBias:
         """The QuantizedConv2DWithBias op."""
-        return QuantizedConv2DWithBias(build(scope, QuantizedConv2DWithBias.OP_NAME, [input, filter, bias, min_input, max_input, min_filter, max_filter], {"out_type": out_type, "strides": strides, "padding": padding, "dilations": dilations, "padding_list": padding_list}, name))
+        return QuantizedConv2DWithBias(build(
+            scope, QuantizedConv2DWithBias.OP_NAME, [input, filter, bias, min_input, max_input, min_filter, max_filter],
+            {"out_type": out_type, "strides": strides, "padding": padding, "dilations": dilations,
+            "padding_list": padding_list}, name,
+        ))
 
 
 @operator(group="nn")
@@ -968,9 +1434,18 @@ class QuantizedConv2DWithBiasAndRelu(Op):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, filter: OperandLike, bias: OperandLike, min_input: OperandLike, max_input: OperandLike, min_filter: OperandLike, max_filter: OperandLike, strides: Sequence[int], padding: str, *, out_type: DType = _dtypes.qint32, dilations: Sequence[int] = (1, 1, 1, 1), padding_list: Sequence[int] = (), name: str | None = None) -> QuantizedConv2DWithBiasAndRelu:
+    def create(
+        scope: Scope, input: OperandLike, filter: OperandLike, bias: OperandLike, min_input: OperandLike,
+        max_input: OperandLike, min_filter: OperandLike, max_filter: OperandLike, strides: Sequence[int], padding: str,
+        *, out_type: DType = _dtypes.qint32, dilations: Sequence[int] = (1, 1, 1, 1), padding_list: Sequence[int] = (),
+        name: str | None = None,
+    ) -> QuantizedConv2DWithBiasAndRelu:
         """The QuantizedConv2DWithBiasAndRelu op."""
-        return QuantizedConv2DWithBiasAndRelu(build(scope, QuantizedConv2DWithBiasAndRelu.OP_NAME, [input, filter, bias, min_input, max_input, min_filter, max_filter], {"out_type": out_type, "strides": strides, "padding": padding, "dilations": dilations, "padding_list": padding_list}, name))
+        return QuantizedConv2DWithBiasAndRelu(build(
+            scope, QuantizedConv2DWithBiasAndRelu.OP_NAME, [input, filter, bias, min_input, max_input, min_filter,
+            max_filter], {"out_type": out_type, "strides": strides, "padding": padding, "dilations": dilations,
+            "padding_list": padding_list}, name,
+        ))
 
 
 @operator(group="nn")
@@ -981,9 +1456,18 @@ class QuantizedConv2DWithBiasAndReluAndRequantize(Op):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, filter: OperandLike, bias: OperandLike, min_input: OperandLike, max_input: OperandLike, min_filter: OperandLike, max_filter: OperandLike, min_freezed_output: OperandLike, max_freezed_output: OperandLike, strides: Sequence[int], padding: str, *, out_type: DType = _dtypes.quint8, dilations: Sequence[int] = (1, 1, 1, 1), padding_list: Sequence[int] = (), name: str | None = None) -> QuantizedConv2DWithBiasAndReluAndRequantize:
+    def create(
+        scope: Scope, input: OperandLike, filter: OperandLike, bias: OperandLike, min_input: OperandLike,
+        max_input: OperandLike, min_filter: OperandLike, max_filter: OperandLike, min_freezed_output: OperandLike,
+        max_freezed_output: OperandLike, strides: Sequence[int], padding: str, *, out_type: DType = _dtypes.quint8,
+        dilations: Sequence[int] = (1, 1, 1, 1), padding_list: Sequence[int] = (), name: str | None = None,
+    ) -> QuantizedConv2DWithBiasAndReluAndRequantize:
         """The QuantizedConv2DWithBiasAndReluAndRequantize op."""
-        return QuantizedConv2DWithBiasAndReluAndRequantize(build(scope, QuantizedConv2DWithBiasAndReluAndRequantize.OP_NAME, [input, filter, bias, min_input, max_input, min_filter, max_filter, min_freezed_output, max_freezed_output], {"out_type": out_type, "strides": strides, "padding": padding, "dilations": dilations, "padding_list": padding_list}, name))
+        return QuantizedConv2DWithBiasAndReluAndRequantize(build(
+            scope, QuantizedConv2DWithBiasAndReluAndRequantize.OP_NAME, [input, filter, bias, min_input, max_input,
+            min_filter, max_filter, min_freezed_output, max_freezed_output], {"out_type": out_type, "strides": strides,
+            "padding": padding, "dilations": dilations, "padding_list": padding_list}, name,
+        ))
 
 
 @operator(group="nn")
@@ -994,9 +1478,18 @@ class QuantizedConv2DWithBiasAndRequantize(Op):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, filter: OperandLike, bias: OperandLike, min_input: OperandLike, max_input: OperandLike, min_filter: OperandLike, max_filter: OperandLike, min_freezed_output: OperandLike, max_freezed_output: OperandLike, strides: Sequence[int], padding: str, *, out_type: DType = _dtypes.qint8, dilations: Sequence[int] = (1, 1, 1, 1), padding_list: Sequence[int] = (), name: str | None = None) -> QuantizedConv2DWithBiasAndRequantize:
+    def create(
+        scope: Scope, input: OperandLike, filter: OperandLike, bias: OperandLike, min_input: OperandLike,
+        max_input: OperandLike, min_filter: OperandLike, max_filter: OperandLike, min_freezed_output: OperandLike,
+        max_freezed_output: OperandLike, strides: Sequence[int], padding: str, *, out_type: DType = _dtypes.qint8,
+        dilations: Sequence[int] = (1, 1, 1, 1), padding_list: Sequence[int] = (), name: str | None = None,
+    ) -> QuantizedConv2DWithBiasAndRequantize:
         """The QuantizedConv2DWithBiasAndRequantize op."""
-        return QuantizedConv2DWithBiasAndRequantize(build(scope, QuantizedConv2DWithBiasAndRequantize.OP_NAME, [input, filter, bias, min_input, max_input, min_filter, max_filter, min_freezed_output, max_freezed_output], {"out_type": out_type, "strides": strides, "padding": padding, "dilations": dilations, "padding_list": padding_list}, name))
+        return QuantizedConv2DWithBiasAndRequantize(build(
+            scope, QuantizedConv2DWithBiasAndRequantize.OP_NAME, [input, filter, bias, min_input, max_input, min_filter,
+            max_filter, min_freezed_output, max_freezed_output], {"out_type": out_type, "strides": strides,
+            "padding": padding, "dilations": dilations, "padding_list": padding_list}, name,
+        ))
 
 
 @operator(group="nn")
@@ -1007,9 +1500,20 @@ class QuantizedConv2DWithBiasSignedSumAndReluAndRequantize(Op):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, filter: OperandLike, bias: OperandLike, min_input: OperandLike, max_input: OperandLike, min_filter: OperandLike, max_filter: OperandLike, min_freezed_output: OperandLike, max_freezed_output: OperandLike, summand: OperandLike, min_summand: OperandLike, max_summand: OperandLike, strides: Sequence[int], padding: str, *, out_type: DType = _dtypes.quint8, dilations: Sequence[int] = (1, 1, 1, 1), padding_list: Sequence[int] = (), name: str | None = None) -> QuantizedConv2DWithBiasSignedSumAndReluAndRequantize:
+    def create(
+        scope: Scope, input: OperandLike, filter: OperandLike, bias: OperandLike, min_input: OperandLike,
+        max_input: OperandLike, min_filter: OperandLike, max_filter: OperandLike, min_freezed_output: OperandLike,
+        max_freezed_output: OperandLike, summand: OperandLike, min_summand: OperandLike, max_summand: OperandLike,
+        strides: Sequence[int], padding: str, *, out_type: DType = _dtypes.quint8, dilations: Sequence[int] = (1, 1, 1,
+        1), padding_list: Sequence[int] = (), name: str | None = None,
+    ) -> QuantizedConv2DWithBiasSignedSumAndReluAndRequantize:
         """The QuantizedConv2DWithBiasSignedSumAndReluAndRequantize op."""
-        return QuantizedConv2DWithBiasSignedSumAndReluAndRequantize(build(scope, QuantizedConv2DWithBiasSignedSumAndReluAndRequantize.OP_NAME, [input, filter, bias, min_input, max_input, min_filter, max_filter, min_freezed_output, max_freezed_output, summand, min_summand, max_summand], {"out_type": out_type, "strides": strides, "padding": padding, "dilations": dilations, "padding_list": padding_list}, name))
+        return QuantizedConv2DWithBiasSignedSumAndReluAndRequantize(build(
+            scope, QuantizedConv2DWithBiasSignedSumAndReluAndRequantize.OP_NAME, [input, filter, bias, min_input,
+            max_input, min_filter, max_filter, min_freezed_output, max_freezed_output, summand, min_summand,
+            max_summand], {"out_type": out_type, "strides": strides, "padding": padding, "dilations": dilations,
+            "padding_list": padding_list}, name,
+        ))
 
 
 @operator(group="nn")
@@ -1020,9 +1524,18 @@ class QuantizedConv2DWithBiasSumAndRelu(Op):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, filter: OperandLike, bias: OperandLike, min_input: OperandLike, max_input: OperandLike, min_filter: OperandLike, max_filter: OperandLike, summand: OperandLike, strides: Sequence[int], padding: str, *, out_type: DType = _dtypes.qint32, dilations: Sequence[int] = (1, 1, 1, 1), padding_list: Sequence[int] = (), name: str | None = None) -> QuantizedConv2DWithBiasSumAndRelu:
+    def create(
+        scope: Scope, input: OperandLike, filter: OperandLike, bias: OperandLike, min_input: OperandLike,
+        max_input: OperandLike, min_filter: OperandLike, max_filter: OperandLike, summand: OperandLike,
+        strides: Sequence[int], padding: str, *, out_type: DType = _dtypes.qint32, dilations: Sequence[int] = (1, 1, 1,
+        1), padding_list: Sequence[int] = (), name: str | None = None,
+    ) -> QuantizedConv2DWithBiasSumAndRelu:
         """The QuantizedConv2DWithBiasSumAndRelu op."""
-        return QuantizedConv2DWithBiasSumAndRelu(build(scope, QuantizedConv2DWithBiasSumAndRelu.OP_NAME, [input, filter, bias, min_input, max_input, min_filter, max_filter, summand], {"out_type": out_type, "strides": strides, "padding": padding, "dilations": dilations, "padding_list": padding_list}, name))
+        return QuantizedConv2DWithBiasSumAndRelu(build(
+            scope, QuantizedConv2DWithBiasSumAndRelu.OP_NAME, [input, filter, bias, min_input, max_input, min_filter,
+            max_filter, summand], {"out_type": out_type, "strides": strides, "padding": padding, "dilations": dilations,
+            "padding_list": padding_list}, name,
+        ))
 
 
 @operator(group="nn")
@@ -1033,9 +1546,20 @@ class QuantizedConv2DWithBiasSumAndReluAndRequantize(Op):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, filter: OperandLike, bias: OperandLike, min_input: OperandLike, max_input: OperandLike, min_filter: OperandLike, max_filter: OperandLike, min_freezed_output: OperandLike, max_freezed_output: OperandLike, summand: OperandLike, min_summand: OperandLike, max_summand: OperandLike, strides: Sequence[int], padding: str, *, out_type: DType = _dtypes.quint8, dilations: Sequence[int] = (1, 1, 1, 1), padding_list: Sequence[int] = (), name: str | None = None) -> QuantizedConv2DWithBiasSumAndReluAndRequantize:
+    def create(
+        scope: Scope, input: OperandLike, filter: OperandLike, bias: OperandLike, min_input: OperandLike,
+        max_input: OperandLike, min_filter: OperandLike, max_filter: OperandLike, min_freezed_output: OperandLike,
+        max_freezed_output: OperandLike, summand: OperandLike, min_summand: OperandLike, max_summand: OperandLike,
+        strides: Sequence[int], padding: str, *, out_type: DType = _dtypes.quint8, dilations: Sequence[int] = (1, 1, 1,
+        1), padding_list: Sequence[int] = (), name: str | None = None,
+    ) -> QuantizedConv2DWithBiasSumAndReluAndRequantize:
         """The QuantizedConv2DWithBiasSumAndReluAndRequantize op."""
-        return QuantizedConv2DWithBiasSumAndReluAndRequantize(build(scope, QuantizedConv2DWithBiasSumAndReluAndRequantize.OP_NAME, [input, filter, bias, min_input, max_input, min_filter, max_filter, min_freezed_output, max_freezed_output, summand, min_summand, max_summand], {"out_type": out_type, "strides": strides, "padding": padding, "dilations": dilations, "padding_list": padding_list}, name))
+        return QuantizedConv2DWithBiasSumAndReluAndRequantize(build(
+            scope, QuantizedConv2DWithBiasSumAndReluAndRequantize.OP_NAME, [input, filter, bias, min_input, max_input,
+            min_filter, max_filter, min_freezed_output, max_freezed_output, summand, min_summand, max_summand],
+            {"out_type": out_type, "strides": strides, "padding": padding, "dilations": dilations,
+            "padding_list": padding_list}, name,
+        ))
 
 
 @operator(group="nn")
@@ -1046,9 +1570,16 @@ class QuantizedConv2d(Op):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, filter: OperandLike, min_input: OperandLike, max_input: OperandLike, min_filter: OperandLike, max_filter: OperandLike, strides: Sequence[int], padding: str, *, out_type: DType = _dtypes.qint32, dilations: Sequence[int] = (1, 1, 1, 1), name: str | None = None) -> QuantizedConv2d:
+    def create(
+        scope: Scope, input: OperandLike, filter: OperandLike, min_input: OperandLike, max_input: OperandLike,
+        min_filter: OperandLike, max_filter: OperandLike, strides: Sequence[int], padding: str, *,
+        out_type: DType = _dtypes.qint32, dilations: Sequence[int] = (1, 1, 1, 1), name: str | None = None,
+    ) -> QuantizedConv2d:
         """The QuantizedConv2D op."""
-        return QuantizedConv2d(build(scope, QuantizedConv2d.OP_NAME, [input, filter, min_input, max_input, min_filter, max_filter], {"out_type": out_type, "strides": strides, "padding": padding, "dilations": dilations}, name))
+        return QuantizedConv2d(build(
+            scope, QuantizedConv2d.OP_NAME, [input, filter, min_input, max_input, min_filter, max_filter],
+            {"out_type": out_type, "strides": strides, "padding": padding, "dilations": dilations}, name,
+        ))
 
 
 @operator(group="nn")
@@ -1059,9 +1590,16 @@ class QuantizedDepthwiseConv2D(Op):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, filter: OperandLike, min_input: OperandLike, max_input: OperandLike, min_filter: OperandLike, max_filter: OperandLike, strides: Sequence[int], padding: str, *, out_type: DType = _dtypes.qint32, dilations: Sequence[int] = (1, 1, 1, 1), name: str | None = None) -> QuantizedDepthwiseConv2D:
+    def create(
+        scope: Scope, input: OperandLike, filter: OperandLike, min_input: OperandLike, max_input: OperandLike,
+        min_filter: OperandLike, max_filter: OperandLike, strides: Sequence[int], padding: str, *,
+        out_type: DType = _dtypes.qint32, dilations: Sequence[int] = (1, 1, 1, 1), name: str | None = None,
+    ) -> QuantizedDepthwiseConv2D:
         """The QuantizedDepthwiseConv2D op."""
-        return QuantizedDepthwiseConv2D(build(scope, QuantizedDepthwiseConv2D.OP_NAME, [input, filter, min_input, max_input, min_filter, max_filter], {"out_type": out_type, "strides": strides, "padding": padding, "dilations": dilations}, name))
+        return QuantizedDepthwiseConv2D(build(
+            scope, QuantizedDepthwiseConv2D.OP_NAME, [input, filter, min_input, max_input, min_filter, max_filter],
+            {"out_type": out_type, "strides": strides, "padding": padding, "dilations": dilations}, name,
+        ))
 
 
 @operator(group="nn")
@@ -1072,9 +1610,16 @@ class QuantizedDepthwiseConv2DWithBias(Op):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, filter: OperandLike, bias: OperandLike, min_input: OperandLike, max_input: OperandLike, min_filter: OperandLike, max_filter: OperandLike, strides: Sequence[int], padding: str, *, out_type: DType = _dtypes.qint32, dilations: Sequence[int] = (1, 1, 1, 1), name: str | None = None) -> QuantizedDepthwiseConv2DWithBias:
+    def create(
+        scope: Scope, input: OperandLike, filter: OperandLike, bias: OperandLike, min_input: OperandLike,
+        max_input: OperandLike, min_filter: OperandLike, max_filter: OperandLike, strides: Sequence[int], padding: str,
+        *, out_type: DType = _dtypes.qint32, dilations: Sequence[int] = (1, 1, 1, 1), name: str | None = None,
+    ) -> QuantizedDepthwiseConv2DWithBias:
         """The QuantizedDepthwiseConv2DWithBias op."""
-        return QuantizedDepthwiseConv2DWithBias(build(scope, QuantizedDepthwiseConv2DWithBias.OP_NAME, [input, filter, bias, min_input, max_input, min_filter, max_filter], {"out_type": out_type, "strides": strides, "padding": padding, "dilations": dilations}, name))
+        return QuantizedDepthwiseConv2DWithBias(build(
+            scope, QuantizedDepthwiseConv2DWithBias.OP_NAME, [input, filter, bias, min_input, max_input, min_filter,
+            max_filter], {"out_type": out_type, "strides": strides, "padding": padding, "dilations": dilations}, name,
+        ))
 
 
 @operator(group="nn")
@@ -1085,9 +1630,18 @@ class QuantizedDepthwiseConv2DWithBiasAndRelu(Op):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, filter: OperandLike, bias: OperandLike, min_input: OperandLike, max_input: OperandLike, min_filter: OperandLike, max_filter: OperandLike, strides: Sequence[int], padding: str, *, out_type: DType = _dtypes.qint32, dilations: Sequence[int] = (1, 1, 1, 1), padding_list: Sequence[int] = (), name: str | None = None) -> QuantizedDepthwiseConv2DWithBiasAndRelu:
+    def create(
+        scope: Scope, input: OperandLike, filter: OperandLike, bias: OperandLike, min_input: OperandLike,
+        max_input: OperandLike, min_filter: OperandLike, max_filter: OperandLike, strides: Sequence[int], padding: str,
+        *, out_type: DType = _dtypes.qint32, dilations: Sequence[int] = (1, 1, 1, 1), padding_list: Sequence[int] = (),
+        name: str | None = None,
+    ) -> QuantizedDepthwiseConv2DWithBiasAndRelu:
         """The QuantizedDepthwiseConv2DWithBiasAndRelu op."""
-        return QuantizedDepthwiseConv2DWithBiasAndRelu(build(scope, QuantizedDepthwiseConv2DWithBiasAndRelu.OP_NAME, [input, filter, bias, min_input, max_input, min_filter, max_filter], {"out_type": out_type, "strides": strides, "padding": padding, "dilations": dilations, "padding_list": padding_list}, name))
+        return QuantizedDepthwiseConv2DWithBiasAndRelu(build(
+            scope, QuantizedDepthwiseConv2DWithBiasAndRelu.OP_NAME, [input, filter, bias, min_input, max_input,
+            min_filter, max_filter], {"out_type": out_type, "strides": strides, "padding": padding,
+            "dilations": dilations, "padding_list": padding_list}, name,
+        ))
 
 
 @operator(group="nn")
@@ -1098,9 +1652,18 @@ class QuantizedDepthwiseConv2DWithBiasAndReluAndRequantize(Op):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, filter: OperandLike, bias: OperandLike, min_input: OperandLike, max_input: OperandLike, min_filter: OperandLike, max_filter: OperandLike, min_freezed_output: OperandLike, max_freezed_output: OperandLike, strides: Sequence[int], padding: str, *, out_type: DType = _dtypes.quint8, dilations: Sequence[int] = (1, 1, 1, 1), padding_list: Sequence[int] = (), name: str | None = None) -> QuantizedDepthwiseConv2DWithBiasAndReluAndRequantize:
+    def create(
+        scope: Scope, input: OperandLike, filter: OperandLike, bias: OperandLike, min_input: OperandLike,
+        max_input: OperandLike, min_filter: OperandLike, max_filter: OperandLike, min_freezed_output: OperandLike,
+        max_freezed_output: OperandLike, strides: Sequence[int], padding: str, *, out_type: DType = _dtypes.quint8,
+        dilations: Sequence[int] = (1, 1, 1, 1), padding_list: Sequence[int] = (), name: str | None = None,
+    ) -> QuantizedDepthwiseConv2DWithBiasAndReluAndRequantize:
         """The QuantizedDepthwiseConv2DWithBiasAndReluAndRequantize op."""
-        return QuantizedDepthwiseConv2DWithBiasAndReluAndRequantize(build(scope, QuantizedDepthwiseConv2DWithBiasAndReluAndRequantize.OP_NAME, [input, filter, bias, min_input, max_input, min_filter, max_filter, min_freezed_output, max_freezed_output], {"out_type": out_type, "strides": strides, "padding": padding, "dilations": dilations, "padding_list": padding_list}, name))
+        return QuantizedDepthwiseConv2DWithBiasAndReluAndRequantize(build(
+            scope, QuantizedDepthwiseConv2DWithBiasAndReluAndRequantize.OP_NAME, [input, filter, bias, min_input,
+            max_input, min_filter, max_filter, min_freezed_output, max_freezed_output], {"out_type": out_type,
+            "strides": strides, "padding": padding, "dilations": dilations, "padding_list": padding_list}, name,
+        ))
 
 
 @operator(group="nn")
@@ -1111,9 +1674,17 @@ class QuantizedInstanceNorm(Op):
     y_max = output("y_max")
 
     @staticmethod
-    def create(scope: Scope, x: OperandLike, x_min: OperandLike, x_max: OperandLike, *, output_range_given: bool = False, given_y_min: float = 0.0, given_y_max: float = 0.0, variance_epsilon: float = 1e-05, min_separation: float = 0.001, name: str | None = None) -> QuantizedInstanceNorm:
+    def create(
+        scope: Scope, x: OperandLike, x_min: OperandLike, x_max: OperandLike, *, output_range_given: bool = False,
+        given_y_min: float = 0.0, given_y_max: float = 0.0, variance_epsilon: float = 1e-05,
+        min_separation: float = 0.001, name: str | None = None,
+    ) -> QuantizedInstanceNorm:
         """The QuantizedInstanceNorm op."""
-        return QuantizedInstanceNorm(build(scope, QuantizedInstanceNorm.OP_NAME, [x, x_min, x_max], {"output_range_given": output_range_given, "given_y_min": given_y_min, "given_y_max": given_y_max, "variance_epsilon": variance_epsilon, "min_separation": min_separation}, name))
+        return QuantizedInstanceNorm(build(
+            scope, QuantizedInstanceNorm.OP_NAME, [x, x_min, x_max], {"output_range_given": output_range_given,
+            "given_y_min": given_y_min, "given_y_max": given_y_max, "variance_epsilon": variance_epsilon,
+            "min_separation": min_separation}, name,
+        ))
 
 
 @operator(group="nn")
@@ -1124,9 +1695,15 @@ class QuantizedMaxPool(Op):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, min_input: OperandLike, max_input: OperandLike, ksize: Sequence[int], strides: Sequence[int], padding: str, *, name: str | None = None) -> QuantizedMaxPool:
+    def create(
+        scope: Scope, input: OperandLike, min_input: OperandLike, max_input: OperandLike, ksize: Sequence[int],
+        strides: Sequence[int], padding: str, *, name: str | None = None,
+    ) -> QuantizedMaxPool:
         """The QuantizedMaxPool op."""
-        return QuantizedMaxPool(build(scope, QuantizedMaxPool.OP_NAME, [input, min_input, max_input], {"ksize": ksize, "strides": strides, "padding": padding}, name))
+        return QuantizedMaxPool(build(
+            scope, QuantizedMaxPool.OP_NAME, [input, min_input, max_input], {"ksize": ksize, "strides": strides,
+            "padding": padding}, name,
+        ))
 
 
 @operator(group="nn")
@@ -1137,9 +1714,14 @@ class QuantizedRelu(Op):
     max_activations = output("max_activations")
 
     @staticmethod
-    def create(scope: Scope, features: OperandLike, min_features: OperandLike, max_features: OperandLike, *, out_type: DType = _dtypes.quint8, name: str | None = None) -> QuantizedRelu:
+    def create(
+        scope: Scope, features: OperandLike, min_features: OperandLike, max_features: OperandLike, *,
+        out_type: DType = _dtypes.quint8, name: str | None = None,
+    ) -> QuantizedRelu:
         """The QuantizedRelu op."""
-        return QuantizedRelu(build(scope, QuantizedRelu.OP_NAME, [features, min_features, max_features], {"out_type": out_type}, name))
+        return QuantizedRelu(build(
+            scope, QuantizedRelu.OP_NAME, [features, min_features, max_features], {"out_type": out_type}, name,
+        ))
 
 
 @operator(group="nn")
@@ -1150,9 +1732,14 @@ class QuantizedRelu6(Op):
     max_activations = output("max_activations")
 
     @staticmethod
-    def create(scope: Scope, features: OperandLike, min_features: OperandLike, max_features: OperandLike, *, out_type: DType = _dtypes.quint8, name: str | None = None) -> QuantizedRelu6:
+    def create(
+        scope: Scope, features: OperandLike, min_features: OperandLike, max_features: OperandLike, *,
+        out_type: DType = _dtypes.quint8, name: str | None = None,
+    ) -> QuantizedRelu6:
         """The QuantizedRelu6 op."""
-        return QuantizedRelu6(build(scope, QuantizedRelu6.OP_NAME, [features, min_features, max_features], {"out_type": out_type}, name))
+        return QuantizedRelu6(build(
+            scope, QuantizedRelu6.OP_NAME, [features, min_features, max_features], {"out_type": out_type}, name,
+        ))
 
 
 @operator(group="nn")
@@ -1163,9 +1750,15 @@ class QuantizedReluX(Op):
     max_activations = output("max_activations")
 
     @staticmethod
-    def create(scope: Scope, features: OperandLike, max_value: OperandLike, min_features: OperandLike, max_features: OperandLike, *, out_type: DType = _dtypes.quint8, name: str | None = None) -> QuantizedReluX:
+    def create(
+        scope: Scope, features: OperandLike, max_value: OperandLike, min_features: OperandLike,
+        max_features: OperandLike, *, out_type: DType = _dtypes.quint8, name: str | None = None,
+    ) -> QuantizedReluX:
         """The QuantizedReluX op."""
-        return QuantizedReluX(build(scope, QuantizedReluX.OP_NAME, [features, max_value, min_features, max_features], {"out_type": out_type}, name))
+        return QuantizedReluX(build(
+            scope, QuantizedReluX.OP_NAME, [features, max_value, min_features, max_features], {"out_type": out_type},
+            name,
+        ))
 
 
 @operator(group="nn")
@@ -1252,9 +1845,13 @@ class SoftmaxCrossEntropyWithLogits(Op):
     backprop = output("backprop")
 
     @staticmethod
-    def create(scope: Scope, features: OperandLike, labels: OperandLike, *, name: str | None = None) -> SoftmaxCrossEntropyWithLogits:
+    def create(
+        scope: Scope, features: OperandLike, labels: OperandLike, *, name: str | None = None,
+    ) -> SoftmaxCrossEntropyWithLogits:
         """Each row's cross entropy with a distribution, and its gradient. The two inputs broadcast."""
-        return SoftmaxCrossEntropyWithLogits(build(scope, SoftmaxCrossEntropyWithLogits.OP_NAME, [features, labels], {}, name))
+        return SoftmaxCrossEntropyWithLogits(build(
+            scope, SoftmaxCrossEntropyWithLogits.OP_NAME, [features, labels], {}, name,
+        ))
 
 
 @operator(group="nn")
@@ -1285,7 +1882,9 @@ class SpaceToBatch(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, paddings: OperandLike, block_size: int, *, name: str | None = None) -> SpaceToBatch:
+    def create(
+        scope: Scope, input: OperandLike, paddings: OperandLike, block_size: int, *, name: str | None = None,
+    ) -> SpaceToBatch:
         """SpaceToBatchND for images and square blocks."""
         return SpaceToBatch(build(scope, SpaceToBatch.OP_NAME, [input, paddings], {"block_size": block_size}, name))
 
@@ -1296,9 +1895,13 @@ class SpaceToDepth(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, block_size: int, *, data_format: str = "NHWC", name: str | None = None) -> SpaceToDepth:
+    def create(
+        scope: Scope, input: OperandLike, block_size: int, *, data_format: str = "NHWC", name: str | None = None,
+    ) -> SpaceToDepth:
         """Make each square block of pixels one pixel."""
-        return SpaceToDepth(build(scope, SpaceToDepth.OP_NAME, [input], {"block_size": block_size, "data_format": data_format}, name))
+        return SpaceToDepth(build(
+            scope, SpaceToDepth.OP_NAME, [input], {"block_size": block_size, "data_format": data_format}, name,
+        ))
 
 
 @operator(group="nn")
@@ -1308,9 +1911,13 @@ class SparseSoftmaxCrossEntropyWithLogits(Op):
     backprop = output("backprop")
 
     @staticmethod
-    def create(scope: Scope, features: OperandLike, labels: OperandLike, *, name: str | None = None) -> SparseSoftmaxCrossEntropyWithLogits:
+    def create(
+        scope: Scope, features: OperandLike, labels: OperandLike, *, name: str | None = None,
+    ) -> SparseSoftmaxCrossEntropyWithLogits:
         """Each row's cross entropy with one class, and its gradient."""
-        return SparseSoftmaxCrossEntropyWithLogits(build(scope, SparseSoftmaxCrossEntropyWithLogits.OP_NAME, [features, labels], {}, name))
+        return SparseSoftmaxCrossEntropyWithLogits(build(
+            scope, SparseSoftmaxCrossEntropyWithLogits.OP_NAME, [features, labels], {}, name,
+        ))
 
 
 @operator(group="nn")
@@ -1320,7 +1927,10 @@ class TopK(Op):
     indices = output("indices")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, k: OperandLike, *, sorted: bool = True, index_type: DType = _dtypes.int32, name: str | None = None) -> TopK:
+    def create(
+        scope: Scope, input: OperandLike, k: OperandLike, *, sorted: bool = True, index_type: DType = _dtypes.int32,
+        name: str | None = None,
+    ) -> TopK:
         """TopK, with `k` as an input."""
         return TopK(build(scope, TopK.OP_NAME, [input, k], {"sorted": sorted, "index_type": index_type}, name))
 
@@ -1331,9 +1941,31 @@ class UniformQuantizedConvolution(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, lhs: OperandLike, rhs: OperandLike, lhs_scales: OperandLike, lhs_zero_points: OperandLike, rhs_scales: OperandLike, rhs_zero_points: OperandLike, output_scales: OperandLike, output_zero_points: OperandLike, Tout: DType, padding: str, lhs_quantization_min_val: int, lhs_quantization_max_val: int, rhs_quantization_min_val: int, rhs_quantization_max_val: int, output_quantization_min_val: int, output_quantization_max_val: int, *, window_strides: Sequence[int] = (), explicit_padding: Sequence[int] = (), lhs_dilation: Sequence[int] = (), rhs_dilation: Sequence[int] = (), batch_group_count: int = 1, feature_group_count: int = 1, dimension_numbers: str = "", lhs_quantization_axis: int = -1, rhs_quantization_axis: int = -1, output_quantization_axis: int = -1, name: str | None = None) -> UniformQuantizedConvolution:
+    def create(
+        scope: Scope, lhs: OperandLike, rhs: OperandLike, lhs_scales: OperandLike, lhs_zero_points: OperandLike,
+        rhs_scales: OperandLike, rhs_zero_points: OperandLike, output_scales: OperandLike,
+        output_zero_points: OperandLike, Tout: DType, padding: str, lhs_quantization_min_val: int,
+        lhs_quantization_max_val: int, rhs_quantization_min_val: int, rhs_quantization_max_val: int,
+        output_quantization_min_val: int, output_quantization_max_val: int, *, window_strides: Sequence[int] = (),
+        explicit_padding: Sequence[int] = (), lhs_dilation: Sequence[int] = (), rhs_dilation: Sequence[int] = (),
+        batch_group_count: int = 1, feature_group_count: int = 1, dimension_numbers: str = "",
+        lhs_quantization_axis: int = -1, rhs_quantization_axis: int = -1, output_quantization_axis: int = -1,
+        name: str | None = None,
+    ) -> UniformQuantizedConvolution:
         """The UniformQuantizedConvolution op."""
-        return UniformQuantizedConvolution(build(scope, UniformQuantizedConvolution.OP_NAME, [lhs, rhs, lhs_scales, lhs_zero_points, rhs_scales, rhs_zero_points, output_scales, output_zero_points], {"Tout": Tout, "window_strides": window_strides, "padding": padding, "explicit_padding": explicit_padding, "lhs_dilation": lhs_dilation, "rhs_dilation": rhs_dilation, "batch_group_count": batch_group_count, "feature_group_count": feature_group_count, "dimension_numbers": dimension_numbers, "lhs_quantization_axis": lhs_quantization_axis, "lhs_quantization_min_val": lhs_quantization_min_val, "lhs_quantization_max_val": lhs_quantization_max_val, "rhs_quantization_axis": rhs_quantization_axis, "rhs_quantization_min_val": rhs_quantization_min_val, "rhs_quantization_max_val": rhs_quantization_max_val, "output_quantization_axis": output_quantization_axis, "output_quantization_min_val": output_quantization_min_val, "output_quantization_max_val": output_quantization_max_val}, name))
+        return UniformQuantizedConvolution(build(
+            scope, UniformQuantizedConvolution.OP_NAME, [lhs, rhs, lhs_scales, lhs_zero_points, rhs_scales,
+            rhs_zero_points, output_scales, output_zero_points], {"Tout": Tout, "window_strides": window_strides,
+            "padding": padding, "explicit_padding": explicit_padding, "lhs_dilation": lhs_dilation,
+            "rhs_dilation": rhs_dilation, "batch_group_count": batch_group_count,
+            "feature_group_count": feature_group_count, "dimension_numbers": dimension_numbers,
+            "lhs_quantization_axis": lhs_quantization_axis, "lhs_quantization_min_val": lhs_quantization_min_val,
+            "lhs_quantization_max_val": lhs_quantization_max_val, "rhs_quantization_axis": rhs_quantization_axis,
+            "rhs_quantization_min_val": rhs_quantization_min_val, "rhs_quantization_max_val": rhs_quantization_max_val,
+            "output_quantization_axis": output_quantization_axis,
+            "output_quantization_min_val": output_quantization_min_val,
+            "output_quantization_max_val": output_quantization_max_val}, name,
+        ))
 
 
 @operator(group="nn")
@@ -1342,6 +1974,19 @@ class UniformQuantizedConvolutionHybrid(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, lhs: OperandLike, rhs: OperandLike, rhs_scales: OperandLike, rhs_zero_points: OperandLike, Tout: DType, padding: str, rhs_quantization_min_val: int, rhs_quantization_max_val: int, *, window_strides: Sequence[int] = (), explicit_padding: Sequence[int] = (), lhs_dilation: Sequence[int] = (), rhs_dilation: Sequence[int] = (), batch_group_count: int = 1, feature_group_count: int = 1, dimension_numbers: str = "", rhs_quantization_axis: int = -1, name: str | None = None) -> UniformQuantizedConvolutionHybrid:
+    def create(
+        scope: Scope, lhs: OperandLike, rhs: OperandLike, rhs_scales: OperandLike, rhs_zero_points: OperandLike,
+        Tout: DType, padding: str, rhs_quantization_min_val: int, rhs_quantization_max_val: int, *,
+        window_strides: Sequence[int] = (), explicit_padding: Sequence[int] = (), lhs_dilation: Sequence[int] = (),
+        rhs_dilation: Sequence[int] = (), batch_group_count: int = 1, feature_group_count: int = 1,
+        dimension_numbers: str = "", rhs_quantization_axis: int = -1, name: str | None = None,
+    ) -> UniformQuantizedConvolutionHybrid:
         """The UniformQuantizedConvolutionHybrid op."""
-        return UniformQuantizedConvolutionHybrid(build(scope, UniformQuantizedConvolutionHybrid.OP_NAME, [lhs, rhs, rhs_scales, rhs_zero_points], {"Tout": Tout, "window_strides": window_strides, "padding": padding, "explicit_padding": explicit_padding, "lhs_dilation": lhs_dilation, "rhs_dilation": rhs_dilation, "batch_group_count": batch_group_count, "feature_group_count": feature_group_count, "dimension_numbers": dimension_numbers, "rhs_quantization_axis": rhs_quantization_axis, "rhs_quantization_min_val": rhs_quantization_min_val, "rhs_quantization_max_val": rhs_quantization_max_val}, name))
+        return UniformQuantizedConvolutionHybrid(build(
+            scope, UniformQuantizedConvolutionHybrid.OP_NAME, [lhs, rhs, rhs_scales, rhs_zero_points], {"Tout": Tout,
+            "window_strides": window_strides, "padding": padding, "explicit_padding": explicit_padding,
+            "lhs_dilation": lhs_dilation, "rhs_dilation": rhs_dilation, "batch_group_count": batch_group_count,
+            "feature_group_count": feature_group_count, "dimension_numbers": dimension_numbers,
+            "rhs_quantization_axis": rhs_quantization_axis, "rhs_quantization_min_val": rhs_quantization_min_val,
+            "rhs_quantization_max_val": rhs_quantization_max_val}, name,
+        ))

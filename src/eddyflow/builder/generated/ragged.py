@@ -4,16 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from numpy.typing import ArrayLike
-
 from eddyflow import dtypes as _dtypes
 from eddyflow.builder.nodes import build
 from eddyflow.builder.operands import OperandLike
 from eddyflow.builder.operators import Op, OperandOp, operator, output, output_list
-from eddyflow.builder.ops import Shape as _Shape
 from eddyflow.builder.scope import Scope
 from eddyflow.dtypes import DType
-from eddyflow.graph import FunctionRef
 
 
 @operator(group="ragged")
@@ -22,9 +18,14 @@ class RaggedBincount(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, splits: OperandLike, values: OperandLike, size: OperandLike, weights: OperandLike, *, binary_output: bool = False, name: str | None = None) -> RaggedBincount:
+    def create(
+        scope: Scope, splits: OperandLike, values: OperandLike, size: OperandLike, weights: OperandLike, *,
+        binary_output: bool = False, name: str | None = None,
+    ) -> RaggedBincount:
         """The counts of the values of each row of a ragged matrix."""
-        return RaggedBincount(build(scope, RaggedBincount.OP_NAME, [splits, values, size, weights], {"binary_output": binary_output}, name))
+        return RaggedBincount(build(
+            scope, RaggedBincount.OP_NAME, [splits, values, size, weights], {"binary_output": binary_output}, name,
+        ))
 
 
 @operator(group="ragged")
@@ -35,9 +36,15 @@ class RaggedCountSparseOutput(Op):
     output_dense_shape = output("output_dense_shape")
 
     @staticmethod
-    def create(scope: Scope, splits: OperandLike, values: OperandLike, weights: OperandLike, binary_output: bool, *, minlength: int = -1, maxlength: int = -1, name: str | None = None) -> RaggedCountSparseOutput:
-        """The RaggedCountSparseOutput op."""
-        return RaggedCountSparseOutput(build(scope, RaggedCountSparseOutput.OP_NAME, [splits, values, weights], {"minlength": minlength, "maxlength": maxlength, "binary_output": binary_output}, name))
+    def create(
+        scope: Scope, splits: OperandLike, values: OperandLike, weights: OperandLike, binary_output: bool, *,
+        minlength: int = -1, maxlength: int = -1, name: str | None = None,
+    ) -> RaggedCountSparseOutput:
+        """The counts of the values in each row of a ragged tensor."""
+        return RaggedCountSparseOutput(build(
+            scope, RaggedCountSparseOutput.OP_NAME, [splits, values, weights], {"minlength": minlength,
+            "maxlength": maxlength, "binary_output": binary_output}, name,
+        ))
 
 
 @operator(group="ragged")
@@ -47,9 +54,18 @@ class RaggedCross(Op):
     output_row_splits = output("output_row_splits")
 
     @staticmethod
-    def create(scope: Scope, ragged_values: Iterable[OperandLike], ragged_row_splits: Iterable[OperandLike], sparse_indices: Iterable[OperandLike], sparse_values: Iterable[OperandLike], sparse_shape: Iterable[OperandLike], dense_inputs: Iterable[OperandLike], input_order: str, hashed_output: bool, num_buckets: int, hash_key: int, out_values_type: DType, out_row_splits_type: DType, *, name: str | None = None) -> RaggedCross:
-        """The RaggedCross op."""
-        return RaggedCross(build(scope, RaggedCross.OP_NAME, [ragged_values, ragged_row_splits, sparse_indices, sparse_values, sparse_shape, dense_inputs], {"input_order": input_order, "hashed_output": hashed_output, "num_buckets": num_buckets, "hash_key": hash_key, "out_values_type": out_values_type, "out_row_splits_type": out_row_splits_type}, name))
+    def create(
+        scope: Scope, ragged_values: Iterable[OperandLike], ragged_row_splits: Iterable[OperandLike],
+        sparse_indices: Iterable[OperandLike], sparse_values: Iterable[OperandLike],
+        sparse_shape: Iterable[OperandLike], dense_inputs: Iterable[OperandLike], input_order: str, hashed_output: bool,
+        num_buckets: int, hash_key: int, out_values_type: DType, out_row_splits_type: DType, *, name: str | None = None,
+    ) -> RaggedCross:
+        """The crosses of ragged (R), sparse (S) and dense (D) columns, taken in the order of those letters."""
+        return RaggedCross(build(
+            scope, RaggedCross.OP_NAME, [ragged_values, ragged_row_splits, sparse_indices, sparse_values, sparse_shape,
+            dense_inputs], {"input_order": input_order, "hashed_output": hashed_output, "num_buckets": num_buckets,
+            "hash_key": hash_key, "out_values_type": out_values_type, "out_row_splits_type": out_row_splits_type}, name,
+        ))
 
 
 @operator(group="ragged")
@@ -61,9 +77,15 @@ class RaggedFillEmptyRows(Op):
     reverse_index_map = output("reverse_index_map")
 
     @staticmethod
-    def create(scope: Scope, value_rowids: OperandLike, values: OperandLike, nrows: OperandLike, default_value: OperandLike, *, name: str | None = None) -> RaggedFillEmptyRows:
-        """The RaggedFillEmptyRows op."""
-        return RaggedFillEmptyRows(build(scope, RaggedFillEmptyRows.OP_NAME, [value_rowids, values, nrows, default_value], {}, name))
+    def create(
+        scope: Scope, value_rowids: OperandLike, values: OperandLike, nrows: OperandLike, default_value: OperandLike, *,
+        name: str | None = None,
+    ) -> RaggedFillEmptyRows:
+        """Put the default into each empty row: the row ids, the values, which rows were empty and where each value
+        went."""
+        return RaggedFillEmptyRows(build(
+            scope, RaggedFillEmptyRows.OP_NAME, [value_rowids, values, nrows, default_value], {}, name,
+        ))
 
 
 @operator(group="ragged")
@@ -73,9 +95,13 @@ class RaggedFillEmptyRowsGrad(Op):
     d_default_value = output("d_default_value")
 
     @staticmethod
-    def create(scope: Scope, reverse_index_map: OperandLike, grad_values: OperandLike, *, name: str | None = None) -> RaggedFillEmptyRowsGrad:
-        """The RaggedFillEmptyRowsGrad op."""
-        return RaggedFillEmptyRowsGrad(build(scope, RaggedFillEmptyRowsGrad.OP_NAME, [reverse_index_map, grad_values], {}, name))
+    def create(
+        scope: Scope, reverse_index_map: OperandLike, grad_values: OperandLike, *, name: str | None = None,
+    ) -> RaggedFillEmptyRowsGrad:
+        """The gradients of the values that were there, and of the default."""
+        return RaggedFillEmptyRowsGrad(build(
+            scope, RaggedFillEmptyRowsGrad.OP_NAME, [reverse_index_map, grad_values], {}, name,
+        ))
 
 
 @operator(group="ragged")
@@ -85,9 +111,15 @@ class RaggedGather(Op):
     output_dense_values = output("output_dense_values")
 
     @staticmethod
-    def create(scope: Scope, params_nested_splits: Iterable[OperandLike], params_dense_values: OperandLike, indices: OperandLike, OUTPUT_RAGGED_RANK: int, *, name: str | None = None) -> RaggedGather:
-        """The RaggedGather op."""
-        return RaggedGather(build(scope, RaggedGather.OP_NAME, [params_nested_splits, params_dense_values, indices], {"OUTPUT_RAGGED_RANK": OUTPUT_RAGGED_RANK}, name))
+    def create(
+        scope: Scope, params_nested_splits: Iterable[OperandLike], params_dense_values: OperandLike,
+        indices: OperandLike, OUTPUT_RAGGED_RANK: int, *, name: str | None = None,
+    ) -> RaggedGather:
+        """The rows of a ragged tensor that `indices` picks."""
+        return RaggedGather(build(
+            scope, RaggedGather.OP_NAME, [params_nested_splits, params_dense_values, indices],
+            {"OUTPUT_RAGGED_RANK": OUTPUT_RAGGED_RANK}, name,
+        ))
 
 
 @operator(group="ragged")
@@ -97,8 +129,11 @@ class RaggedRange(Op):
     rt_dense_values = output("rt_dense_values")
 
     @staticmethod
-    def create(scope: Scope, starts: OperandLike, limits: OperandLike, deltas: OperandLike, *, Tsplits: DType = _dtypes.int64, name: str | None = None) -> RaggedRange:
-        """The RaggedRange op."""
+    def create(
+        scope: Scope, starts: OperandLike, limits: OperandLike, deltas: OperandLike, *, Tsplits: DType = _dtypes.int64,
+        name: str | None = None,
+    ) -> RaggedRange:
+        """A row for each range. Any of the three inputs may be a scalar."""
         return RaggedRange(build(scope, RaggedRange.OP_NAME, [starts, limits, deltas], {"Tsplits": Tsplits}, name))
 
 
@@ -109,9 +144,15 @@ class RaggedTensorFromVariant(Op):
     output_dense_values = output("output_dense_values")
 
     @staticmethod
-    def create(scope: Scope, encoded_ragged: OperandLike, input_ragged_rank: int, output_ragged_rank: int, Tvalues: DType, *, Tsplits: DType = _dtypes.int64, name: str | None = None) -> RaggedTensorFromVariant:
-        """The RaggedTensorFromVariant op."""
-        return RaggedTensorFromVariant(build(scope, RaggedTensorFromVariant.OP_NAME, [encoded_ragged], {"input_ragged_rank": input_ragged_rank, "output_ragged_rank": output_ragged_rank, "Tvalues": Tvalues, "Tsplits": Tsplits}, name))
+    def create(
+        scope: Scope, encoded_ragged: OperandLike, input_ragged_rank: int, output_ragged_rank: int, Tvalues: DType, *,
+        Tsplits: DType = _dtypes.int64, name: str | None = None,
+    ) -> RaggedTensorFromVariant:
+        """The ragged tensors in some variants, stacked along the axes of those."""
+        return RaggedTensorFromVariant(build(
+            scope, RaggedTensorFromVariant.OP_NAME, [encoded_ragged], {"input_ragged_rank": input_ragged_rank,
+            "output_ragged_rank": output_ragged_rank, "Tvalues": Tvalues, "Tsplits": Tsplits}, name,
+        ))
 
 
 @operator(group="ragged")
@@ -122,9 +163,13 @@ class RaggedTensorToSparse(Op):
     sparse_dense_shape = output("sparse_dense_shape")
 
     @staticmethod
-    def create(scope: Scope, rt_nested_splits: Iterable[OperandLike], rt_dense_values: OperandLike, *, name: str | None = None) -> RaggedTensorToSparse:
-        """The RaggedTensorToSparse op."""
-        return RaggedTensorToSparse(build(scope, RaggedTensorToSparse.OP_NAME, [rt_nested_splits, rt_dense_values], {}, name))
+    def create(
+        scope: Scope, rt_nested_splits: Iterable[OperandLike], rt_dense_values: OperandLike, *, name: str | None = None,
+    ) -> RaggedTensorToSparse:
+        """The indices, values and dense shape of a ragged tensor."""
+        return RaggedTensorToSparse(build(
+            scope, RaggedTensorToSparse.OP_NAME, [rt_nested_splits, rt_dense_values], {}, name,
+        ))
 
 
 @operator(group="ragged")
@@ -133,9 +178,15 @@ class RaggedTensorToTensor(OperandOp):
     result = output("result")
 
     @staticmethod
-    def create(scope: Scope, shape: OperandLike, values: OperandLike, default_value: OperandLike, row_partition_tensors: Iterable[OperandLike], row_partition_types: Sequence[str], *, name: str | None = None) -> RaggedTensorToTensor:
-        """The RaggedTensorToTensor op."""
-        return RaggedTensorToTensor(build(scope, RaggedTensorToTensor.OP_NAME, [shape, values, default_value, row_partition_tensors], {"row_partition_types": row_partition_types}, name))
+    def create(
+        scope: Scope, shape: OperandLike, values: OperandLike, default_value: OperandLike,
+        row_partition_tensors: Iterable[OperandLike], row_partition_types: Sequence[str], *, name: str | None = None,
+    ) -> RaggedTensorToTensor:
+        """A ragged tensor cut or padded to `shape`, in which -1 stands for the greatest length."""
+        return RaggedTensorToTensor(build(
+            scope, RaggedTensorToTensor.OP_NAME, [shape, values, default_value, row_partition_tensors],
+            {"row_partition_types": row_partition_types}, name,
+        ))
 
 
 @operator(group="ragged")
@@ -144,9 +195,15 @@ class RaggedTensorToVariant(OperandOp):
     encoded_ragged = output("encoded_ragged")
 
     @staticmethod
-    def create(scope: Scope, rt_nested_splits: Iterable[OperandLike], rt_dense_values: OperandLike, batched_input: bool, *, name: str | None = None) -> RaggedTensorToVariant:
-        """The RaggedTensorToVariant op."""
-        return RaggedTensorToVariant(build(scope, RaggedTensorToVariant.OP_NAME, [rt_nested_splits, rt_dense_values], {"batched_input": batched_input}, name))
+    def create(
+        scope: Scope, rt_nested_splits: Iterable[OperandLike], rt_dense_values: OperandLike, batched_input: bool, *,
+        name: str | None = None,
+    ) -> RaggedTensorToVariant:
+        """A ragged tensor as one variant, or as a vector of them with one for each row."""
+        return RaggedTensorToVariant(build(
+            scope, RaggedTensorToVariant.OP_NAME, [rt_nested_splits, rt_dense_values], {"batched_input": batched_input},
+            name,
+        ))
 
 
 @operator(group="ragged")
@@ -155,6 +212,12 @@ class RaggedTensorToVariantGradient(OperandOp):
     dense_values_grad = output("dense_values_grad")
 
     @staticmethod
-    def create(scope: Scope, encoded_ragged_grad: OperandLike, row_splits: OperandLike, dense_values_shape: OperandLike, Tvalues: DType, *, name: str | None = None) -> RaggedTensorToVariantGradient:
+    def create(
+        scope: Scope, encoded_ragged_grad: OperandLike, row_splits: OperandLike, dense_values_shape: OperandLike,
+        Tvalues: DType, *, name: str | None = None,
+    ) -> RaggedTensorToVariantGradient:
         """The RaggedTensorToVariantGradient op."""
-        return RaggedTensorToVariantGradient(build(scope, RaggedTensorToVariantGradient.OP_NAME, [encoded_ragged_grad, row_splits, dense_values_shape], {"Tvalues": Tvalues}, name))
+        return RaggedTensorToVariantGradient(build(
+            scope, RaggedTensorToVariantGradient.OP_NAME, [encoded_ragged_grad, row_splits, dense_values_shape],
+            {"Tvalues": Tvalues}, name,
+        ))

@@ -2,18 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-
-from numpy.typing import ArrayLike
-
 from eddyflow import dtypes as _dtypes
 from eddyflow.builder.nodes import build
 from eddyflow.builder.operands import OperandLike
-from eddyflow.builder.operators import Op, OperandOp, operator, output, output_list
-from eddyflow.builder.ops import Shape as _Shape
+from eddyflow.builder.operators import OperandOp, operator, output
 from eddyflow.builder.scope import Scope
 from eddyflow.dtypes import DType
-from eddyflow.graph import FunctionRef
 
 
 @operator(group="signal")
@@ -121,7 +115,9 @@ class FftNd(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, fft_length: OperandLike, axes: OperandLike, *, name: str | None = None) -> FftNd:
+    def create(
+        scope: Scope, input: OperandLike, fft_length: OperandLike, axes: OperandLike, *, name: str | None = None,
+    ) -> FftNd:
         """The transform, or its inverse, over any axes."""
         return FftNd(build(scope, FftNd.OP_NAME, [input, fft_length, axes], {}, name))
 
@@ -165,7 +161,9 @@ class IfftNd(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, fft_length: OperandLike, axes: OperandLike, *, name: str | None = None) -> IfftNd:
+    def create(
+        scope: Scope, input: OperandLike, fft_length: OperandLike, axes: OperandLike, *, name: str | None = None,
+    ) -> IfftNd:
         """The transform, or its inverse, over any axes."""
         return IfftNd(build(scope, IfftNd.OP_NAME, [input, fft_length, axes], {}, name))
 
@@ -176,7 +174,10 @@ class Irfft(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, fft_length: OperandLike, *, Treal: DType = _dtypes.float32, name: str | None = None) -> Irfft:
+    def create(
+        scope: Scope, input: OperandLike, fft_length: OperandLike, *, Treal: DType = _dtypes.float32,
+        name: str | None = None,
+    ) -> Irfft:
         """The real signals that have these distinct frequencies."""
         return Irfft(build(scope, Irfft.OP_NAME, [input, fft_length], {"Treal": Treal}, name))
 
@@ -187,7 +188,10 @@ class Irfft2d(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, fft_length: OperandLike, *, Treal: DType = _dtypes.float32, name: str | None = None) -> Irfft2d:
+    def create(
+        scope: Scope, input: OperandLike, fft_length: OperandLike, *, Treal: DType = _dtypes.float32,
+        name: str | None = None,
+    ) -> Irfft2d:
         """The real signals that have these distinct frequencies."""
         return Irfft2d(build(scope, Irfft2d.OP_NAME, [input, fft_length], {"Treal": Treal}, name))
 
@@ -198,7 +202,10 @@ class Irfft3d(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, fft_length: OperandLike, *, Treal: DType = _dtypes.float32, name: str | None = None) -> Irfft3d:
+    def create(
+        scope: Scope, input: OperandLike, fft_length: OperandLike, *, Treal: DType = _dtypes.float32,
+        name: str | None = None,
+    ) -> Irfft3d:
         """The real signals that have these distinct frequencies."""
         return Irfft3d(build(scope, Irfft3d.OP_NAME, [input, fft_length], {"Treal": Treal}, name))
 
@@ -209,7 +216,10 @@ class IrfftNd(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, fft_length: OperandLike, axes: OperandLike, *, Treal: DType = _dtypes.float32, name: str | None = None) -> IrfftNd:
+    def create(
+        scope: Scope, input: OperandLike, fft_length: OperandLike, axes: OperandLike, *, Treal: DType = _dtypes.float32,
+        name: str | None = None,
+    ) -> IrfftNd:
         """The transform, or its inverse, over any axes."""
         return IrfftNd(build(scope, IrfftNd.OP_NAME, [input, fft_length, axes], {"Treal": Treal}, name))
 
@@ -220,7 +230,10 @@ class Rfft(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, fft_length: OperandLike, *, Tcomplex: DType = _dtypes.complex64, name: str | None = None) -> Rfft:
+    def create(
+        scope: Scope, input: OperandLike, fft_length: OperandLike, *, Tcomplex: DType = _dtypes.complex64,
+        name: str | None = None,
+    ) -> Rfft:
         """The distinct frequencies of real signals over the last axes."""
         return Rfft(build(scope, Rfft.OP_NAME, [input, fft_length], {"Tcomplex": Tcomplex}, name))
 
@@ -231,7 +244,10 @@ class Rfft2d(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, fft_length: OperandLike, *, Tcomplex: DType = _dtypes.complex64, name: str | None = None) -> Rfft2d:
+    def create(
+        scope: Scope, input: OperandLike, fft_length: OperandLike, *, Tcomplex: DType = _dtypes.complex64,
+        name: str | None = None,
+    ) -> Rfft2d:
         """The distinct frequencies of real signals over the last axes."""
         return Rfft2d(build(scope, Rfft2d.OP_NAME, [input, fft_length], {"Tcomplex": Tcomplex}, name))
 
@@ -242,7 +258,10 @@ class Rfft3d(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, fft_length: OperandLike, *, Tcomplex: DType = _dtypes.complex64, name: str | None = None) -> Rfft3d:
+    def create(
+        scope: Scope, input: OperandLike, fft_length: OperandLike, *, Tcomplex: DType = _dtypes.complex64,
+        name: str | None = None,
+    ) -> Rfft3d:
         """The distinct frequencies of real signals over the last axes."""
         return Rfft3d(build(scope, Rfft3d.OP_NAME, [input, fft_length], {"Tcomplex": Tcomplex}, name))
 
@@ -253,6 +272,9 @@ class RfftNd(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, fft_length: OperandLike, axes: OperandLike, *, Tcomplex: DType = _dtypes.complex64, name: str | None = None) -> RfftNd:
+    def create(
+        scope: Scope, input: OperandLike, fft_length: OperandLike, axes: OperandLike, *,
+        Tcomplex: DType = _dtypes.complex64, name: str | None = None,
+    ) -> RfftNd:
         """The transform, or its inverse, over any axes."""
         return RfftNd(build(scope, RfftNd.OP_NAME, [input, fft_length, axes], {"Tcomplex": Tcomplex}, name))

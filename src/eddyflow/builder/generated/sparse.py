@@ -4,16 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from numpy.typing import ArrayLike
-
-from eddyflow import dtypes as _dtypes
 from eddyflow.builder.nodes import build
 from eddyflow.builder.operands import OperandLike
 from eddyflow.builder.operators import Op, OperandOp, operator, output, output_list
 from eddyflow.builder.ops import Shape as _Shape
 from eddyflow.builder.scope import Scope
 from eddyflow.dtypes import DType
-from eddyflow.graph import FunctionRef
 
 
 @operator(group="sparse")
@@ -22,9 +18,15 @@ class AddManySparseToTensorsMap(OperandOp):
     sparse_handles = output("sparse_handles")
 
     @staticmethod
-    def create(scope: Scope, sparse_indices: OperandLike, sparse_values: OperandLike, sparse_shape: OperandLike, *, container: str = "", shared_name: str = "", name: str | None = None) -> AddManySparseToTensorsMap:
-        """The AddManySparseToTensorsMap op."""
-        return AddManySparseToTensorsMap(build(scope, AddManySparseToTensorsMap.OP_NAME, [sparse_indices, sparse_values, sparse_shape], {"container": container, "shared_name": shared_name}, name))
+    def create(
+        scope: Scope, sparse_indices: OperandLike, sparse_values: OperandLike, sparse_shape: OperandLike, *,
+        container: str = "", shared_name: str = "", name: str | None = None,
+    ) -> AddManySparseToTensorsMap:
+        """A handle for each slice along the first axis."""
+        return AddManySparseToTensorsMap(build(
+            scope, AddManySparseToTensorsMap.OP_NAME, [sparse_indices, sparse_values, sparse_shape],
+            {"container": container, "shared_name": shared_name}, name,
+        ))
 
 
 @operator(group="sparse")
@@ -33,9 +35,15 @@ class AddSparseToTensorsMap(OperandOp):
     sparse_handle = output("sparse_handle")
 
     @staticmethod
-    def create(scope: Scope, sparse_indices: OperandLike, sparse_values: OperandLike, sparse_shape: OperandLike, *, container: str = "", shared_name: str = "", name: str | None = None) -> AddSparseToTensorsMap:
-        """The AddSparseToTensorsMap op."""
-        return AddSparseToTensorsMap(build(scope, AddSparseToTensorsMap.OP_NAME, [sparse_indices, sparse_values, sparse_shape], {"container": container, "shared_name": shared_name}, name))
+    def create(
+        scope: Scope, sparse_indices: OperandLike, sparse_values: OperandLike, sparse_shape: OperandLike, *,
+        container: str = "", shared_name: str = "", name: str | None = None,
+    ) -> AddSparseToTensorsMap:
+        """The handle under which a sparse tensor now waits."""
+        return AddSparseToTensorsMap(build(
+            scope, AddSparseToTensorsMap.OP_NAME, [sparse_indices, sparse_values, sparse_shape],
+            {"container": container, "shared_name": shared_name}, name,
+        ))
 
 
 @operator(group="sparse")
@@ -46,9 +54,18 @@ class ConvertToListOfSparseCoreCooTensors(Op):
     gains_list = output_list("gains_list")
 
     @staticmethod
-    def create(scope: Scope, indices_or_row_splits: OperandLike, values: OperandLike, weights: OperandLike, sample_count: int, num_sc_per_chip: int, row_offset: int, col_offset: int, col_shift: int, num_sc_shards: int, stacked_table_sample_count: int, combiner: str, *, name: str | None = None) -> ConvertToListOfSparseCoreCooTensors:
+    def create(
+        scope: Scope, indices_or_row_splits: OperandLike, values: OperandLike, weights: OperandLike, sample_count: int,
+        num_sc_per_chip: int, row_offset: int, col_offset: int, col_shift: int, num_sc_shards: int,
+        stacked_table_sample_count: int, combiner: str, *, name: str | None = None,
+    ) -> ConvertToListOfSparseCoreCooTensors:
         """The ConvertToListOfSparseCoreCooTensors op."""
-        return ConvertToListOfSparseCoreCooTensors(build(scope, ConvertToListOfSparseCoreCooTensors.OP_NAME, [indices_or_row_splits, values, weights], {"sample_count": sample_count, "num_sc_per_chip": num_sc_per_chip, "row_offset": row_offset, "col_offset": col_offset, "col_shift": col_shift, "num_sc_shards": num_sc_shards, "stacked_table_sample_count": stacked_table_sample_count, "combiner": combiner}, name))
+        return ConvertToListOfSparseCoreCooTensors(build(
+            scope, ConvertToListOfSparseCoreCooTensors.OP_NAME, [indices_or_row_splits, values, weights],
+            {"sample_count": sample_count, "num_sc_per_chip": num_sc_per_chip, "row_offset": row_offset,
+            "col_offset": col_offset, "col_shift": col_shift, "num_sc_shards": num_sc_shards,
+            "stacked_table_sample_count": stacked_table_sample_count, "combiner": combiner}, name,
+        ))
 
 
 @operator(group="sparse")
@@ -63,9 +80,20 @@ class ConvertToSparseCoreCsrWrappedCooTensor(Op):
     num_minibatches_per_sc = output("num_minibatches_per_sc")
 
     @staticmethod
-    def create(scope: Scope, sorted_row_ids_list: Iterable[OperandLike], sorted_col_ids_list: Iterable[OperandLike], sorted_gains_list: Iterable[OperandLike], id_counts_list: Iterable[OperandLike], splits: OperandLike, sample_count_per_sc: int, num_replica: int, max_minibatches_per_sc: int, max_ids_per_chip_per_sample: int, table_vocab_size: int, feature_width: int, table_name: str, allow_id_dropping: bool, *, name: str | None = None) -> ConvertToSparseCoreCsrWrappedCooTensor:
+    def create(
+        scope: Scope, sorted_row_ids_list: Iterable[OperandLike], sorted_col_ids_list: Iterable[OperandLike],
+        sorted_gains_list: Iterable[OperandLike], id_counts_list: Iterable[OperandLike], splits: OperandLike,
+        sample_count_per_sc: int, num_replica: int, max_minibatches_per_sc: int, max_ids_per_chip_per_sample: int,
+        table_vocab_size: int, feature_width: int, table_name: str, allow_id_dropping: bool, *, name: str | None = None,
+    ) -> ConvertToSparseCoreCsrWrappedCooTensor:
         """The ConvertToSparseCoreCsrWrappedCooTensor op."""
-        return ConvertToSparseCoreCsrWrappedCooTensor(build(scope, ConvertToSparseCoreCsrWrappedCooTensor.OP_NAME, [sorted_row_ids_list, sorted_col_ids_list, sorted_gains_list, id_counts_list, splits], {"sample_count_per_sc": sample_count_per_sc, "num_replica": num_replica, "max_minibatches_per_sc": max_minibatches_per_sc, "max_ids_per_chip_per_sample": max_ids_per_chip_per_sample, "table_vocab_size": table_vocab_size, "feature_width": feature_width, "table_name": table_name, "allow_id_dropping": allow_id_dropping}, name))
+        return ConvertToSparseCoreCsrWrappedCooTensor(build(
+            scope, ConvertToSparseCoreCsrWrappedCooTensor.OP_NAME, [sorted_row_ids_list, sorted_col_ids_list,
+            sorted_gains_list, id_counts_list, splits], {"sample_count_per_sc": sample_count_per_sc,
+            "num_replica": num_replica, "max_minibatches_per_sc": max_minibatches_per_sc,
+            "max_ids_per_chip_per_sample": max_ids_per_chip_per_sample, "table_vocab_size": table_vocab_size,
+            "feature_width": feature_width, "table_name": table_name, "allow_id_dropping": allow_id_dropping}, name,
+        ))
 
 
 @operator(group="sparse")
@@ -76,9 +104,15 @@ class DenseCountSparseOutput(Op):
     output_dense_shape = output("output_dense_shape")
 
     @staticmethod
-    def create(scope: Scope, values: OperandLike, weights: OperandLike, binary_output: bool, *, minlength: int = -1, maxlength: int = -1, name: str | None = None) -> DenseCountSparseOutput:
-        """The DenseCountSparseOutput op."""
-        return DenseCountSparseOutput(build(scope, DenseCountSparseOutput.OP_NAME, [values, weights], {"minlength": minlength, "maxlength": maxlength, "binary_output": binary_output}, name))
+    def create(
+        scope: Scope, values: OperandLike, weights: OperandLike, binary_output: bool, *, minlength: int = -1,
+        maxlength: int = -1, name: str | None = None,
+    ) -> DenseCountSparseOutput:
+        """The counts of the values in a vector, or in each row of a matrix."""
+        return DenseCountSparseOutput(build(
+            scope, DenseCountSparseOutput.OP_NAME, [values, weights], {"minlength": minlength, "maxlength": maxlength,
+            "binary_output": binary_output}, name,
+        ))
 
 
 @operator(group="sparse")
@@ -89,9 +123,15 @@ class DenseToDenseSetOperation(Op):
     result_shape = output("result_shape")
 
     @staticmethod
-    def create(scope: Scope, set1: OperandLike, set2: OperandLike, set_operation: str, *, validate_indices: bool = True, name: str | None = None) -> DenseToDenseSetOperation:
-        """The DenseToDenseSetOperation op."""
-        return DenseToDenseSetOperation(build(scope, DenseToDenseSetOperation.OP_NAME, [set1, set2], {"set_operation": set_operation, "validate_indices": validate_indices}, name))
+    def create(
+        scope: Scope, set1: OperandLike, set2: OperandLike, set_operation: str, *, validate_indices: bool = True,
+        name: str | None = None,
+    ) -> DenseToDenseSetOperation:
+        """The union, intersection or a difference of each two sets, sorted."""
+        return DenseToDenseSetOperation(build(
+            scope, DenseToDenseSetOperation.OP_NAME, [set1, set2], {"set_operation": set_operation,
+            "validate_indices": validate_indices}, name,
+        ))
 
 
 @operator(group="sparse")
@@ -102,9 +142,15 @@ class DenseToSparseSetOperation(Op):
     result_shape = output("result_shape")
 
     @staticmethod
-    def create(scope: Scope, set1: OperandLike, set2_indices: OperandLike, set2_values: OperandLike, set2_shape: OperandLike, set_operation: str, *, validate_indices: bool = True, name: str | None = None) -> DenseToSparseSetOperation:
-        """The DenseToSparseSetOperation op."""
-        return DenseToSparseSetOperation(build(scope, DenseToSparseSetOperation.OP_NAME, [set1, set2_indices, set2_values, set2_shape], {"set_operation": set_operation, "validate_indices": validate_indices}, name))
+    def create(
+        scope: Scope, set1: OperandLike, set2_indices: OperandLike, set2_values: OperandLike, set2_shape: OperandLike,
+        set_operation: str, *, validate_indices: bool = True, name: str | None = None,
+    ) -> DenseToSparseSetOperation:
+        """As DenseToDenseSetOperation, with the second sets sparse."""
+        return DenseToSparseSetOperation(build(
+            scope, DenseToSparseSetOperation.OP_NAME, [set1, set2_indices, set2_values, set2_shape],
+            {"set_operation": set_operation, "validate_indices": validate_indices}, name,
+        ))
 
 
 @operator(group="sparse")
@@ -115,8 +161,10 @@ class DeserializeSparse(Op):
     sparse_shape = output("sparse_shape")
 
     @staticmethod
-    def create(scope: Scope, serialized_sparse: OperandLike, dtype: DType, *, name: str | None = None) -> DeserializeSparse:
-        """The DeserializeSparse op."""
+    def create(
+        scope: Scope, serialized_sparse: OperandLike, dtype: DType, *, name: str | None = None,
+    ) -> DeserializeSparse:
+        """One sparse tensor of all the packed ones, whose arrangement gives its first axes."""
         return DeserializeSparse(build(scope, DeserializeSparse.OP_NAME, [serialized_sparse], {"dtype": dtype}, name))
 
 
@@ -127,9 +175,19 @@ class GetStatsFromListOfSparseCoreCooTensors(Op):
     max_unique_ids_per_sparse_core = output("max_unique_ids_per_sparse_core")
 
     @staticmethod
-    def create(scope: Scope, row_ids_list: Iterable[OperandLike], col_ids_list: Iterable[OperandLike], gains_list: Iterable[OperandLike], sample_count_list: Sequence[int], col_offset_list: Sequence[int], num_replica: int, table_vocab_size: int, feature_width: int, num_sc_per_chip: int, table_name: str, *, name: str | None = None) -> GetStatsFromListOfSparseCoreCooTensors:
+    def create(
+        scope: Scope, row_ids_list: Iterable[OperandLike], col_ids_list: Iterable[OperandLike],
+        gains_list: Iterable[OperandLike], sample_count_list: Sequence[int], col_offset_list: Sequence[int],
+        num_replica: int, table_vocab_size: int, feature_width: int, num_sc_per_chip: int, table_name: str, *,
+        name: str | None = None,
+    ) -> GetStatsFromListOfSparseCoreCooTensors:
         """The GetStatsFromListOfSparseCoreCooTensors op."""
-        return GetStatsFromListOfSparseCoreCooTensors(build(scope, GetStatsFromListOfSparseCoreCooTensors.OP_NAME, [row_ids_list, col_ids_list, gains_list], {"sample_count_list": sample_count_list, "col_offset_list": col_offset_list, "num_replica": num_replica, "table_vocab_size": table_vocab_size, "feature_width": feature_width, "num_sc_per_chip": num_sc_per_chip, "table_name": table_name}, name))
+        return GetStatsFromListOfSparseCoreCooTensors(build(
+            scope, GetStatsFromListOfSparseCoreCooTensors.OP_NAME, [row_ids_list, col_ids_list, gains_list],
+            {"sample_count_list": sample_count_list, "col_offset_list": col_offset_list, "num_replica": num_replica,
+            "table_vocab_size": table_vocab_size, "feature_width": feature_width, "num_sc_per_chip": num_sc_per_chip,
+            "table_name": table_name}, name,
+        ))
 
 
 @operator(group="sparse")
@@ -141,9 +199,20 @@ class SortListOfSparseCoreCooTensors(Op):
     id_counts = output("id_counts")
 
     @staticmethod
-    def create(scope: Scope, row_ids_list: Iterable[OperandLike], col_ids_list: Iterable[OperandLike], gains_list: Iterable[OperandLike], sample_count_list: Sequence[int], col_offset_list: Sequence[int], num_replica: int, table_vocab_size: int, feature_width: int, num_sc_per_chip: int, max_ids_per_sparse_core: int, max_unique_ids_per_sparse_core: int, table_name: str, *, name: str | None = None) -> SortListOfSparseCoreCooTensors:
+    def create(
+        scope: Scope, row_ids_list: Iterable[OperandLike], col_ids_list: Iterable[OperandLike],
+        gains_list: Iterable[OperandLike], sample_count_list: Sequence[int], col_offset_list: Sequence[int],
+        num_replica: int, table_vocab_size: int, feature_width: int, num_sc_per_chip: int, max_ids_per_sparse_core: int,
+        max_unique_ids_per_sparse_core: int, table_name: str, *, name: str | None = None,
+    ) -> SortListOfSparseCoreCooTensors:
         """The SortListOfSparseCoreCooTensors op."""
-        return SortListOfSparseCoreCooTensors(build(scope, SortListOfSparseCoreCooTensors.OP_NAME, [row_ids_list, col_ids_list, gains_list], {"sample_count_list": sample_count_list, "col_offset_list": col_offset_list, "num_replica": num_replica, "table_vocab_size": table_vocab_size, "feature_width": feature_width, "num_sc_per_chip": num_sc_per_chip, "max_ids_per_sparse_core": max_ids_per_sparse_core, "max_unique_ids_per_sparse_core": max_unique_ids_per_sparse_core, "table_name": table_name}, name))
+        return SortListOfSparseCoreCooTensors(build(
+            scope, SortListOfSparseCoreCooTensors.OP_NAME, [row_ids_list, col_ids_list, gains_list],
+            {"sample_count_list": sample_count_list, "col_offset_list": col_offset_list, "num_replica": num_replica,
+            "table_vocab_size": table_vocab_size, "feature_width": feature_width, "num_sc_per_chip": num_sc_per_chip,
+            "max_ids_per_sparse_core": max_ids_per_sparse_core,
+            "max_unique_ids_per_sparse_core": max_unique_ids_per_sparse_core, "table_name": table_name}, name,
+        ))
 
 
 @operator(group="sparse")
@@ -151,9 +220,15 @@ class SparseAccumulatorApplyGradient(Op):
     OP_NAME = "SparseAccumulatorApplyGradient"
 
     @staticmethod
-    def create(scope: Scope, handle: OperandLike, local_step: OperandLike, gradient_indices: OperandLike, gradient_values: OperandLike, gradient_shape: OperandLike, has_known_shape: bool, *, name: str | None = None) -> SparseAccumulatorApplyGradient:
+    def create(
+        scope: Scope, handle: OperandLike, local_step: OperandLike, gradient_indices: OperandLike,
+        gradient_values: OperandLike, gradient_shape: OperandLike, has_known_shape: bool, *, name: str | None = None,
+    ) -> SparseAccumulatorApplyGradient:
         """The SparseAccumulatorApplyGradient op."""
-        return SparseAccumulatorApplyGradient(build(scope, SparseAccumulatorApplyGradient.OP_NAME, [handle, local_step, gradient_indices, gradient_values, gradient_shape], {"has_known_shape": has_known_shape}, name))
+        return SparseAccumulatorApplyGradient(build(
+            scope, SparseAccumulatorApplyGradient.OP_NAME, [handle, local_step, gradient_indices, gradient_values,
+            gradient_shape], {"has_known_shape": has_known_shape}, name,
+        ))
 
 
 @operator(group="sparse")
@@ -164,9 +239,13 @@ class SparseAccumulatorTakeGradient(Op):
     shape = output("shape")
 
     @staticmethod
-    def create(scope: Scope, handle: OperandLike, num_required: OperandLike, dtype: DType, *, name: str | None = None) -> SparseAccumulatorTakeGradient:
+    def create(
+        scope: Scope, handle: OperandLike, num_required: OperandLike, dtype: DType, *, name: str | None = None,
+    ) -> SparseAccumulatorTakeGradient:
         """The SparseAccumulatorTakeGradient op."""
-        return SparseAccumulatorTakeGradient(build(scope, SparseAccumulatorTakeGradient.OP_NAME, [handle, num_required], {"dtype": dtype}, name))
+        return SparseAccumulatorTakeGradient(build(
+            scope, SparseAccumulatorTakeGradient.OP_NAME, [handle, num_required], {"dtype": dtype}, name,
+        ))
 
 
 @operator(group="sparse")
@@ -177,9 +256,14 @@ class SparseAdd(Op):
     sum_shape = output("sum_shape")
 
     @staticmethod
-    def create(scope: Scope, a_indices: OperandLike, a_values: OperandLike, a_shape: OperandLike, b_indices: OperandLike, b_values: OperandLike, b_shape: OperandLike, thresh: OperandLike, *, name: str | None = None) -> SparseAdd:
-        """The SparseAdd op."""
-        return SparseAdd(build(scope, SparseAdd.OP_NAME, [a_indices, a_values, a_shape, b_indices, b_values, b_shape, thresh], {}, name))
+    def create(
+        scope: Scope, a_indices: OperandLike, a_values: OperandLike, a_shape: OperandLike, b_indices: OperandLike,
+        b_values: OperandLike, b_shape: OperandLike, thresh: OperandLike, *, name: str | None = None,
+    ) -> SparseAdd:
+        """The sum. Where two entries add up to less than `thresh` in magnitude, none is kept."""
+        return SparseAdd(build(
+            scope, SparseAdd.OP_NAME, [a_indices, a_values, a_shape, b_indices, b_values, b_shape, thresh], {}, name,
+        ))
 
 
 @operator(group="sparse")
@@ -189,9 +273,14 @@ class SparseAddGrad(Op):
     b_val_grad = output("b_val_grad")
 
     @staticmethod
-    def create(scope: Scope, backprop_val_grad: OperandLike, a_indices: OperandLike, b_indices: OperandLike, sum_indices: OperandLike, *, name: str | None = None) -> SparseAddGrad:
-        """The SparseAddGrad op."""
-        return SparseAddGrad(build(scope, SparseAddGrad.OP_NAME, [backprop_val_grad, a_indices, b_indices, sum_indices], {}, name))
+    def create(
+        scope: Scope, backprop_val_grad: OperandLike, a_indices: OperandLike, b_indices: OperandLike,
+        sum_indices: OperandLike, *, name: str | None = None,
+    ) -> SparseAddGrad:
+        """The gradient of the sum at the entries of each operand."""
+        return SparseAddGrad(build(
+            scope, SparseAddGrad.OP_NAME, [backprop_val_grad, a_indices, b_indices, sum_indices], {}, name,
+        ))
 
 
 @operator(group="sparse")
@@ -200,9 +289,15 @@ class SparseBincount(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, indices: OperandLike, values: OperandLike, dense_shape: OperandLike, size: OperandLike, weights: OperandLike, *, binary_output: bool = False, name: str | None = None) -> SparseBincount:
+    def create(
+        scope: Scope, indices: OperandLike, values: OperandLike, dense_shape: OperandLike, size: OperandLike,
+        weights: OperandLike, *, binary_output: bool = False, name: str | None = None,
+    ) -> SparseBincount:
         """The counts of the values of a sparse vector, or of each row of a sparse matrix."""
-        return SparseBincount(build(scope, SparseBincount.OP_NAME, [indices, values, dense_shape, size, weights], {"binary_output": binary_output}, name))
+        return SparseBincount(build(
+            scope, SparseBincount.OP_NAME, [indices, values, dense_shape, size, weights],
+            {"binary_output": binary_output}, name,
+        ))
 
 
 @operator(group="sparse")
@@ -213,9 +308,14 @@ class SparseConcat(Op):
     output_shape = output("output_shape")
 
     @staticmethod
-    def create(scope: Scope, indices: Iterable[OperandLike], values: Iterable[OperandLike], shapes: Iterable[OperandLike], concat_dim: int, *, name: str | None = None) -> SparseConcat:
-        """The SparseConcat op."""
-        return SparseConcat(build(scope, SparseConcat.OP_NAME, [indices, values, shapes], {"concat_dim": concat_dim}, name))
+    def create(
+        scope: Scope, indices: Iterable[OperandLike], values: Iterable[OperandLike], shapes: Iterable[OperandLike],
+        concat_dim: int, *, name: str | None = None,
+    ) -> SparseConcat:
+        """Join along an axis, with the entries in row-major order."""
+        return SparseConcat(build(
+            scope, SparseConcat.OP_NAME, [indices, values, shapes], {"concat_dim": concat_dim}, name,
+        ))
 
 
 @operator(group="sparse")
@@ -224,9 +324,15 @@ class SparseConditionalAccumulator(OperandOp):
     handle = output("handle")
 
     @staticmethod
-    def create(scope: Scope, dtype: DType, shape: _Shape, *, container: str = "", shared_name: str = "", reduction_type: str = "MEAN", name: str | None = None) -> SparseConditionalAccumulator:
+    def create(
+        scope: Scope, dtype: DType, shape: _Shape, *, container: str = "", shared_name: str = "",
+        reduction_type: str = "MEAN", name: str | None = None,
+    ) -> SparseConditionalAccumulator:
         """The SparseConditionalAccumulator op."""
-        return SparseConditionalAccumulator(build(scope, SparseConditionalAccumulator.OP_NAME, [], {"dtype": dtype, "shape": shape, "container": container, "shared_name": shared_name, "reduction_type": reduction_type}, name))
+        return SparseConditionalAccumulator(build(
+            scope, SparseConditionalAccumulator.OP_NAME, [], {"dtype": dtype, "shape": shape, "container": container,
+            "shared_name": shared_name, "reduction_type": reduction_type}, name,
+        ))
 
 
 @operator(group="sparse")
@@ -237,9 +343,15 @@ class SparseCountSparseOutput(Op):
     output_dense_shape = output("output_dense_shape")
 
     @staticmethod
-    def create(scope: Scope, indices: OperandLike, values: OperandLike, dense_shape: OperandLike, weights: OperandLike, binary_output: bool, *, minlength: int = -1, maxlength: int = -1, name: str | None = None) -> SparseCountSparseOutput:
-        """The SparseCountSparseOutput op."""
-        return SparseCountSparseOutput(build(scope, SparseCountSparseOutput.OP_NAME, [indices, values, dense_shape, weights], {"minlength": minlength, "maxlength": maxlength, "binary_output": binary_output}, name))
+    def create(
+        scope: Scope, indices: OperandLike, values: OperandLike, dense_shape: OperandLike, weights: OperandLike,
+        binary_output: bool, *, minlength: int = -1, maxlength: int = -1, name: str | None = None,
+    ) -> SparseCountSparseOutput:
+        """The counts of the values in a sparse vector, or in each row of a sparse matrix."""
+        return SparseCountSparseOutput(build(
+            scope, SparseCountSparseOutput.OP_NAME, [indices, values, dense_shape, weights], {"minlength": minlength,
+            "maxlength": maxlength, "binary_output": binary_output}, name,
+        ))
 
 
 @operator(group="sparse")
@@ -250,8 +362,11 @@ class SparseCross(Op):
     output_shape = output("output_shape")
 
     @staticmethod
-    def create(scope: Scope, indices: Iterable[OperandLike], values: Iterable[OperandLike], shapes: Iterable[OperandLike], dense_inputs: Iterable[OperandLike], sep: OperandLike, *, name: str | None = None) -> SparseCross:
-        """The SparseCrossV2 op."""
+    def create(
+        scope: Scope, indices: Iterable[OperandLike], values: Iterable[OperandLike], shapes: Iterable[OperandLike],
+        dense_inputs: Iterable[OperandLike], sep: OperandLike, *, name: str | None = None,
+    ) -> SparseCross:
+        """The crosses of sparse and dense columns, joined by `sep`."""
         return SparseCross(build(scope, SparseCross.OP_NAME, [indices, values, shapes, dense_inputs, sep], {}, name))
 
 
@@ -263,9 +378,16 @@ class SparseCrossHashed(Op):
     output_shape = output("output_shape")
 
     @staticmethod
-    def create(scope: Scope, indices: Iterable[OperandLike], values: Iterable[OperandLike], shapes: Iterable[OperandLike], dense_inputs: Iterable[OperandLike], num_buckets: OperandLike, strong_hash: OperandLike, salt: OperandLike, *, name: str | None = None) -> SparseCrossHashed:
-        """The SparseCrossHashed op."""
-        return SparseCrossHashed(build(scope, SparseCrossHashed.OP_NAME, [indices, values, shapes, dense_inputs, num_buckets, strong_hash, salt], {}, name))
+    def create(
+        scope: Scope, indices: Iterable[OperandLike], values: Iterable[OperandLike], shapes: Iterable[OperandLike],
+        dense_inputs: Iterable[OperandLike], num_buckets: OperandLike, strong_hash: OperandLike, salt: OperandLike, *,
+        name: str | None = None,
+    ) -> SparseCrossHashed:
+        """The hash buckets of the crosses of sparse and dense columns, by FarmHash or by SipHash under `salt`."""
+        return SparseCrossHashed(build(
+            scope, SparseCrossHashed.OP_NAME, [indices, values, shapes, dense_inputs, num_buckets, strong_hash, salt],
+            {}, name,
+        ))
 
 
 @operator(group="sparse")
@@ -274,9 +396,14 @@ class SparseDenseCwiseAdd(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, sp_indices: OperandLike, sp_values: OperandLike, sp_shape: OperandLike, dense: OperandLike, *, name: str | None = None) -> SparseDenseCwiseAdd:
-        """The SparseDenseCwiseAdd op."""
-        return SparseDenseCwiseAdd(build(scope, SparseDenseCwiseAdd.OP_NAME, [sp_indices, sp_values, sp_shape, dense], {}, name))
+    def create(
+        scope: Scope, sp_indices: OperandLike, sp_values: OperandLike, sp_shape: OperandLike, dense: OperandLike, *,
+        name: str | None = None,
+    ) -> SparseDenseCwiseAdd:
+        """Each value combined with the element at its index of `dense`, which broadcasts."""
+        return SparseDenseCwiseAdd(build(
+            scope, SparseDenseCwiseAdd.OP_NAME, [sp_indices, sp_values, sp_shape, dense], {}, name,
+        ))
 
 
 @operator(group="sparse")
@@ -285,9 +412,14 @@ class SparseDenseCwiseDiv(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, sp_indices: OperandLike, sp_values: OperandLike, sp_shape: OperandLike, dense: OperandLike, *, name: str | None = None) -> SparseDenseCwiseDiv:
-        """The SparseDenseCwiseDiv op."""
-        return SparseDenseCwiseDiv(build(scope, SparseDenseCwiseDiv.OP_NAME, [sp_indices, sp_values, sp_shape, dense], {}, name))
+    def create(
+        scope: Scope, sp_indices: OperandLike, sp_values: OperandLike, sp_shape: OperandLike, dense: OperandLike, *,
+        name: str | None = None,
+    ) -> SparseDenseCwiseDiv:
+        """Each value combined with the element at its index of `dense`, which broadcasts."""
+        return SparseDenseCwiseDiv(build(
+            scope, SparseDenseCwiseDiv.OP_NAME, [sp_indices, sp_values, sp_shape, dense], {}, name,
+        ))
 
 
 @operator(group="sparse")
@@ -296,9 +428,14 @@ class SparseDenseCwiseMul(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, sp_indices: OperandLike, sp_values: OperandLike, sp_shape: OperandLike, dense: OperandLike, *, name: str | None = None) -> SparseDenseCwiseMul:
-        """The SparseDenseCwiseMul op."""
-        return SparseDenseCwiseMul(build(scope, SparseDenseCwiseMul.OP_NAME, [sp_indices, sp_values, sp_shape, dense], {}, name))
+    def create(
+        scope: Scope, sp_indices: OperandLike, sp_values: OperandLike, sp_shape: OperandLike, dense: OperandLike, *,
+        name: str | None = None,
+    ) -> SparseDenseCwiseMul:
+        """Each value combined with the element at its index of `dense`, which broadcasts."""
+        return SparseDenseCwiseMul(build(
+            scope, SparseDenseCwiseMul.OP_NAME, [sp_indices, sp_values, sp_shape, dense], {}, name,
+        ))
 
 
 @operator(group="sparse")
@@ -310,9 +447,15 @@ class SparseFillEmptyRows(Op):
     reverse_index_map = output("reverse_index_map")
 
     @staticmethod
-    def create(scope: Scope, indices: OperandLike, values: OperandLike, dense_shape: OperandLike, default_value: OperandLike, *, name: str | None = None) -> SparseFillEmptyRows:
-        """The SparseFillEmptyRows op."""
-        return SparseFillEmptyRows(build(scope, SparseFillEmptyRows.OP_NAME, [indices, values, dense_shape, default_value], {}, name))
+    def create(
+        scope: Scope, indices: OperandLike, values: OperandLike, dense_shape: OperandLike, default_value: OperandLike,
+        *, name: str | None = None,
+    ) -> SparseFillEmptyRows:
+        """The entries sorted by row, with a default in each empty row; which rows those are; and where each entry
+        went."""
+        return SparseFillEmptyRows(build(
+            scope, SparseFillEmptyRows.OP_NAME, [indices, values, dense_shape, default_value], {}, name,
+        ))
 
 
 @operator(group="sparse")
@@ -322,9 +465,13 @@ class SparseFillEmptyRowsGrad(Op):
     d_default_value = output("d_default_value")
 
     @staticmethod
-    def create(scope: Scope, reverse_index_map: OperandLike, grad_values: OperandLike, *, name: str | None = None) -> SparseFillEmptyRowsGrad:
-        """The SparseFillEmptyRowsGrad op."""
-        return SparseFillEmptyRowsGrad(build(scope, SparseFillEmptyRowsGrad.OP_NAME, [reverse_index_map, grad_values], {}, name))
+    def create(
+        scope: Scope, reverse_index_map: OperandLike, grad_values: OperandLike, *, name: str | None = None,
+    ) -> SparseFillEmptyRowsGrad:
+        """The gradient of the original values, and that of the default."""
+        return SparseFillEmptyRowsGrad(build(
+            scope, SparseFillEmptyRowsGrad.OP_NAME, [reverse_index_map, grad_values], {}, name,
+        ))
 
 
 @operator(group="sparse")
@@ -333,9 +480,15 @@ class SparseMatMul(OperandOp):
     product = output("product")
 
     @staticmethod
-    def create(scope: Scope, a: OperandLike, b: OperandLike, *, transpose_a: bool = False, transpose_b: bool = False, a_is_sparse: bool = False, b_is_sparse: bool = False, name: str | None = None) -> SparseMatMul:
+    def create(
+        scope: Scope, a: OperandLike, b: OperandLike, *, transpose_a: bool = False, transpose_b: bool = False,
+        a_is_sparse: bool = False, b_is_sparse: bool = False, name: str | None = None,
+    ) -> SparseMatMul:
         """The float32 product of two dense matrices that may hold many zeros."""
-        return SparseMatMul(build(scope, SparseMatMul.OP_NAME, [a, b], {"transpose_a": transpose_a, "transpose_b": transpose_b, "a_is_sparse": a_is_sparse, "b_is_sparse": b_is_sparse}, name))
+        return SparseMatMul(build(
+            scope, SparseMatMul.OP_NAME, [a, b], {"transpose_a": transpose_a, "transpose_b": transpose_b,
+            "a_is_sparse": a_is_sparse, "b_is_sparse": b_is_sparse}, name,
+        ))
 
 
 @operator(group="sparse")
@@ -344,9 +497,15 @@ class SparseReduceMax(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input_indices: OperandLike, input_values: OperandLike, input_shape: OperandLike, reduction_axes: OperandLike, *, keep_dims: bool = False, name: str | None = None) -> SparseReduceMax:
-        """The SparseReduceMax op."""
-        return SparseReduceMax(build(scope, SparseReduceMax.OP_NAME, [input_indices, input_values, input_shape, reduction_axes], {"keep_dims": keep_dims}, name))
+    def create(
+        scope: Scope, input_indices: OperandLike, input_values: OperandLike, input_shape: OperandLike,
+        reduction_axes: OperandLike, *, keep_dims: bool = False, name: str | None = None,
+    ) -> SparseReduceMax:
+        """The reduction of the entries that there are, and zero where there are none."""
+        return SparseReduceMax(build(
+            scope, SparseReduceMax.OP_NAME, [input_indices, input_values, input_shape, reduction_axes],
+            {"keep_dims": keep_dims}, name,
+        ))
 
 
 @operator(group="sparse")
@@ -357,9 +516,15 @@ class SparseReduceMaxSparse(Op):
     output_shape = output("output_shape")
 
     @staticmethod
-    def create(scope: Scope, input_indices: OperandLike, input_values: OperandLike, input_shape: OperandLike, reduction_axes: OperandLike, *, keep_dims: bool = False, name: str | None = None) -> SparseReduceMaxSparse:
-        """The SparseReduceMaxSparse op."""
-        return SparseReduceMaxSparse(build(scope, SparseReduceMaxSparse.OP_NAME, [input_indices, input_values, input_shape, reduction_axes], {"keep_dims": keep_dims}, name))
+    def create(
+        scope: Scope, input_indices: OperandLike, input_values: OperandLike, input_shape: OperandLike,
+        reduction_axes: OperandLike, *, keep_dims: bool = False, name: str | None = None,
+    ) -> SparseReduceMaxSparse:
+        """The reduction of the entries that there are, as a sparse tensor."""
+        return SparseReduceMaxSparse(build(
+            scope, SparseReduceMaxSparse.OP_NAME, [input_indices, input_values, input_shape, reduction_axes],
+            {"keep_dims": keep_dims}, name,
+        ))
 
 
 @operator(group="sparse")
@@ -368,9 +533,15 @@ class SparseReduceSum(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input_indices: OperandLike, input_values: OperandLike, input_shape: OperandLike, reduction_axes: OperandLike, *, keep_dims: bool = False, name: str | None = None) -> SparseReduceSum:
-        """The SparseReduceSum op."""
-        return SparseReduceSum(build(scope, SparseReduceSum.OP_NAME, [input_indices, input_values, input_shape, reduction_axes], {"keep_dims": keep_dims}, name))
+    def create(
+        scope: Scope, input_indices: OperandLike, input_values: OperandLike, input_shape: OperandLike,
+        reduction_axes: OperandLike, *, keep_dims: bool = False, name: str | None = None,
+    ) -> SparseReduceSum:
+        """The reduction of the entries that there are, and zero where there are none."""
+        return SparseReduceSum(build(
+            scope, SparseReduceSum.OP_NAME, [input_indices, input_values, input_shape, reduction_axes],
+            {"keep_dims": keep_dims}, name,
+        ))
 
 
 @operator(group="sparse")
@@ -381,9 +552,15 @@ class SparseReduceSumSparse(Op):
     output_shape = output("output_shape")
 
     @staticmethod
-    def create(scope: Scope, input_indices: OperandLike, input_values: OperandLike, input_shape: OperandLike, reduction_axes: OperandLike, *, keep_dims: bool = False, name: str | None = None) -> SparseReduceSumSparse:
-        """The SparseReduceSumSparse op."""
-        return SparseReduceSumSparse(build(scope, SparseReduceSumSparse.OP_NAME, [input_indices, input_values, input_shape, reduction_axes], {"keep_dims": keep_dims}, name))
+    def create(
+        scope: Scope, input_indices: OperandLike, input_values: OperandLike, input_shape: OperandLike,
+        reduction_axes: OperandLike, *, keep_dims: bool = False, name: str | None = None,
+    ) -> SparseReduceSumSparse:
+        """The reduction of the entries that there are, as a sparse tensor."""
+        return SparseReduceSumSparse(build(
+            scope, SparseReduceSumSparse.OP_NAME, [input_indices, input_values, input_shape, reduction_axes],
+            {"keep_dims": keep_dims}, name,
+        ))
 
 
 @operator(group="sparse")
@@ -393,8 +570,11 @@ class SparseReorder(Op):
     output_values = output("output_values")
 
     @staticmethod
-    def create(scope: Scope, input_indices: OperandLike, input_values: OperandLike, input_shape: OperandLike, *, name: str | None = None) -> SparseReorder:
-        """The SparseReorder op."""
+    def create(
+        scope: Scope, input_indices: OperandLike, input_values: OperandLike, input_shape: OperandLike, *,
+        name: str | None = None,
+    ) -> SparseReorder:
+        """The entries in row-major order."""
         return SparseReorder(build(scope, SparseReorder.OP_NAME, [input_indices, input_values, input_shape], {}, name))
 
 
@@ -405,8 +585,11 @@ class SparseReshape(Op):
     output_shape = output("output_shape")
 
     @staticmethod
-    def create(scope: Scope, input_indices: OperandLike, input_shape: OperandLike, new_shape: OperandLike, *, name: str | None = None) -> SparseReshape:
-        """The SparseReshape op."""
+    def create(
+        scope: Scope, input_indices: OperandLike, input_shape: OperandLike, new_shape: OperandLike, *,
+        name: str | None = None,
+    ) -> SparseReshape:
+        """The indices of the same entries under another shape, of which one dimension may be -1."""
         return SparseReshape(build(scope, SparseReshape.OP_NAME, [input_indices, input_shape, new_shape], {}, name))
 
 
@@ -416,9 +599,14 @@ class SparseSegmentMean(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, data: OperandLike, indices: OperandLike, segment_ids: OperandLike, *, sparse_gradient: bool = False, name: str | None = None) -> SparseSegmentMean:
+    def create(
+        scope: Scope, data: OperandLike, indices: OperandLike, segment_ids: OperandLike, *,
+        sparse_gradient: bool = False, name: str | None = None,
+    ) -> SparseSegmentMean:
         """Combine the rows of `data` that `indices` picks, by their sorted segment ids."""
-        return SparseSegmentMean(build(scope, SparseSegmentMean.OP_NAME, [data, indices, segment_ids], {"sparse_gradient": sparse_gradient}, name))
+        return SparseSegmentMean(build(
+            scope, SparseSegmentMean.OP_NAME, [data, indices, segment_ids], {"sparse_gradient": sparse_gradient}, name,
+        ))
 
 
 @operator(group="sparse")
@@ -428,9 +616,14 @@ class SparseSegmentMeanGrad(Op):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, grad: OperandLike, indices: OperandLike, segment_ids: OperandLike, dense_output_dim0: OperandLike, *, name: str | None = None) -> SparseSegmentMeanGrad:
+    def create(
+        scope: Scope, grad: OperandLike, indices: OperandLike, segment_ids: OperandLike, dense_output_dim0: OperandLike,
+        *, name: str | None = None,
+    ) -> SparseSegmentMeanGrad:
         """The gradient for just the rows that were picked, and their indices in order."""
-        return SparseSegmentMeanGrad(build(scope, SparseSegmentMeanGrad.OP_NAME, [grad, indices, segment_ids, dense_output_dim0], {}, name))
+        return SparseSegmentMeanGrad(build(
+            scope, SparseSegmentMeanGrad.OP_NAME, [grad, indices, segment_ids, dense_output_dim0], {}, name,
+        ))
 
 
 @operator(group="sparse")
@@ -439,9 +632,15 @@ class SparseSegmentMeanWithNumSegments(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, data: OperandLike, indices: OperandLike, segment_ids: OperandLike, num_segments: OperandLike, *, sparse_gradient: bool = False, name: str | None = None) -> SparseSegmentMeanWithNumSegments:
+    def create(
+        scope: Scope, data: OperandLike, indices: OperandLike, segment_ids: OperandLike, num_segments: OperandLike, *,
+        sparse_gradient: bool = False, name: str | None = None,
+    ) -> SparseSegmentMeanWithNumSegments:
         """Combine the rows of `data` that `indices` picks, by their sorted segment ids."""
-        return SparseSegmentMeanWithNumSegments(build(scope, SparseSegmentMeanWithNumSegments.OP_NAME, [data, indices, segment_ids, num_segments], {"sparse_gradient": sparse_gradient}, name))
+        return SparseSegmentMeanWithNumSegments(build(
+            scope, SparseSegmentMeanWithNumSegments.OP_NAME, [data, indices, segment_ids, num_segments],
+            {"sparse_gradient": sparse_gradient}, name,
+        ))
 
 
 @operator(group="sparse")
@@ -450,9 +649,14 @@ class SparseSegmentSqrtN(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, data: OperandLike, indices: OperandLike, segment_ids: OperandLike, *, sparse_gradient: bool = False, name: str | None = None) -> SparseSegmentSqrtN:
+    def create(
+        scope: Scope, data: OperandLike, indices: OperandLike, segment_ids: OperandLike, *,
+        sparse_gradient: bool = False, name: str | None = None,
+    ) -> SparseSegmentSqrtN:
         """Combine the rows of `data` that `indices` picks, by their sorted segment ids."""
-        return SparseSegmentSqrtN(build(scope, SparseSegmentSqrtN.OP_NAME, [data, indices, segment_ids], {"sparse_gradient": sparse_gradient}, name))
+        return SparseSegmentSqrtN(build(
+            scope, SparseSegmentSqrtN.OP_NAME, [data, indices, segment_ids], {"sparse_gradient": sparse_gradient}, name,
+        ))
 
 
 @operator(group="sparse")
@@ -462,9 +666,14 @@ class SparseSegmentSqrtNGrad(Op):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, grad: OperandLike, indices: OperandLike, segment_ids: OperandLike, dense_output_dim0: OperandLike, *, name: str | None = None) -> SparseSegmentSqrtNGrad:
+    def create(
+        scope: Scope, grad: OperandLike, indices: OperandLike, segment_ids: OperandLike, dense_output_dim0: OperandLike,
+        *, name: str | None = None,
+    ) -> SparseSegmentSqrtNGrad:
         """The gradient for just the rows that were picked, and their indices in order."""
-        return SparseSegmentSqrtNGrad(build(scope, SparseSegmentSqrtNGrad.OP_NAME, [grad, indices, segment_ids, dense_output_dim0], {}, name))
+        return SparseSegmentSqrtNGrad(build(
+            scope, SparseSegmentSqrtNGrad.OP_NAME, [grad, indices, segment_ids, dense_output_dim0], {}, name,
+        ))
 
 
 @operator(group="sparse")
@@ -473,9 +682,15 @@ class SparseSegmentSqrtNWithNumSegments(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, data: OperandLike, indices: OperandLike, segment_ids: OperandLike, num_segments: OperandLike, *, sparse_gradient: bool = False, name: str | None = None) -> SparseSegmentSqrtNWithNumSegments:
+    def create(
+        scope: Scope, data: OperandLike, indices: OperandLike, segment_ids: OperandLike, num_segments: OperandLike, *,
+        sparse_gradient: bool = False, name: str | None = None,
+    ) -> SparseSegmentSqrtNWithNumSegments:
         """Combine the rows of `data` that `indices` picks, by their sorted segment ids."""
-        return SparseSegmentSqrtNWithNumSegments(build(scope, SparseSegmentSqrtNWithNumSegments.OP_NAME, [data, indices, segment_ids, num_segments], {"sparse_gradient": sparse_gradient}, name))
+        return SparseSegmentSqrtNWithNumSegments(build(
+            scope, SparseSegmentSqrtNWithNumSegments.OP_NAME, [data, indices, segment_ids, num_segments],
+            {"sparse_gradient": sparse_gradient}, name,
+        ))
 
 
 @operator(group="sparse")
@@ -484,9 +699,14 @@ class SparseSegmentSum(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, data: OperandLike, indices: OperandLike, segment_ids: OperandLike, *, sparse_gradient: bool = False, name: str | None = None) -> SparseSegmentSum:
+    def create(
+        scope: Scope, data: OperandLike, indices: OperandLike, segment_ids: OperandLike, *,
+        sparse_gradient: bool = False, name: str | None = None,
+    ) -> SparseSegmentSum:
         """Combine the rows of `data` that `indices` picks, by their sorted segment ids."""
-        return SparseSegmentSum(build(scope, SparseSegmentSum.OP_NAME, [data, indices, segment_ids], {"sparse_gradient": sparse_gradient}, name))
+        return SparseSegmentSum(build(
+            scope, SparseSegmentSum.OP_NAME, [data, indices, segment_ids], {"sparse_gradient": sparse_gradient}, name,
+        ))
 
 
 @operator(group="sparse")
@@ -496,9 +716,14 @@ class SparseSegmentSumGrad(Op):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, grad: OperandLike, indices: OperandLike, segment_ids: OperandLike, dense_output_dim0: OperandLike, *, name: str | None = None) -> SparseSegmentSumGrad:
+    def create(
+        scope: Scope, grad: OperandLike, indices: OperandLike, segment_ids: OperandLike, dense_output_dim0: OperandLike,
+        *, name: str | None = None,
+    ) -> SparseSegmentSumGrad:
         """The gradient for just the rows that were picked, and their indices in order."""
-        return SparseSegmentSumGrad(build(scope, SparseSegmentSumGrad.OP_NAME, [grad, indices, segment_ids, dense_output_dim0], {}, name))
+        return SparseSegmentSumGrad(build(
+            scope, SparseSegmentSumGrad.OP_NAME, [grad, indices, segment_ids, dense_output_dim0], {}, name,
+        ))
 
 
 @operator(group="sparse")
@@ -507,9 +732,15 @@ class SparseSegmentSumWithNumSegments(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, data: OperandLike, indices: OperandLike, segment_ids: OperandLike, num_segments: OperandLike, *, sparse_gradient: bool = False, name: str | None = None) -> SparseSegmentSumWithNumSegments:
+    def create(
+        scope: Scope, data: OperandLike, indices: OperandLike, segment_ids: OperandLike, num_segments: OperandLike, *,
+        sparse_gradient: bool = False, name: str | None = None,
+    ) -> SparseSegmentSumWithNumSegments:
         """Combine the rows of `data` that `indices` picks, by their sorted segment ids."""
-        return SparseSegmentSumWithNumSegments(build(scope, SparseSegmentSumWithNumSegments.OP_NAME, [data, indices, segment_ids, num_segments], {"sparse_gradient": sparse_gradient}, name))
+        return SparseSegmentSumWithNumSegments(build(
+            scope, SparseSegmentSumWithNumSegments.OP_NAME, [data, indices, segment_ids, num_segments],
+            {"sparse_gradient": sparse_gradient}, name,
+        ))
 
 
 @operator(group="sparse")
@@ -520,8 +751,11 @@ class SparseSlice(Op):
     output_shape = output("output_shape")
 
     @staticmethod
-    def create(scope: Scope, indices: OperandLike, values: OperandLike, shape: OperandLike, start: OperandLike, size: OperandLike, *, name: str | None = None) -> SparseSlice:
-        """The SparseSlice op."""
+    def create(
+        scope: Scope, indices: OperandLike, values: OperandLike, shape: OperandLike, start: OperandLike,
+        size: OperandLike, *, name: str | None = None,
+    ) -> SparseSlice:
+        """The entries within a box, which is cut off at the end of each axis."""
         return SparseSlice(build(scope, SparseSlice.OP_NAME, [indices, values, shape, start, size], {}, name))
 
 
@@ -531,9 +765,14 @@ class SparseSliceGrad(OperandOp):
     val_grad = output("val_grad")
 
     @staticmethod
-    def create(scope: Scope, backprop_val_grad: OperandLike, input_indices: OperandLike, input_start: OperandLike, output_indices: OperandLike, *, name: str | None = None) -> SparseSliceGrad:
-        """The SparseSliceGrad op."""
-        return SparseSliceGrad(build(scope, SparseSliceGrad.OP_NAME, [backprop_val_grad, input_indices, input_start, output_indices], {}, name))
+    def create(
+        scope: Scope, backprop_val_grad: OperandLike, input_indices: OperandLike, input_start: OperandLike,
+        output_indices: OperandLike, *, name: str | None = None,
+    ) -> SparseSliceGrad:
+        """The gradient of each entry that the slice kept, and zero for the others."""
+        return SparseSliceGrad(build(
+            scope, SparseSliceGrad.OP_NAME, [backprop_val_grad, input_indices, input_start, output_indices], {}, name,
+        ))
 
 
 @operator(group="sparse")
@@ -542,8 +781,11 @@ class SparseSoftmax(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, sp_indices: OperandLike, sp_values: OperandLike, sp_shape: OperandLike, *, name: str | None = None) -> SparseSoftmax:
-        """The SparseSoftmax op."""
+    def create(
+        scope: Scope, sp_indices: OperandLike, sp_values: OperandLike, sp_shape: OperandLike, *,
+        name: str | None = None,
+    ) -> SparseSoftmax:
+        """The softmax over the entries along the last axis, in row-major order."""
         return SparseSoftmax(build(scope, SparseSoftmax.OP_NAME, [sp_indices, sp_values, sp_shape], {}, name))
 
 
@@ -554,9 +796,14 @@ class SparseSparseMaximum(Op):
     output_values = output("output_values")
 
     @staticmethod
-    def create(scope: Scope, a_indices: OperandLike, a_values: OperandLike, a_shape: OperandLike, b_indices: OperandLike, b_values: OperandLike, b_shape: OperandLike, *, name: str | None = None) -> SparseSparseMaximum:
-        """The SparseSparseMaximum op."""
-        return SparseSparseMaximum(build(scope, SparseSparseMaximum.OP_NAME, [a_indices, a_values, a_shape, b_indices, b_values, b_shape], {}, name))
+    def create(
+        scope: Scope, a_indices: OperandLike, a_values: OperandLike, a_shape: OperandLike, b_indices: OperandLike,
+        b_values: OperandLike, b_shape: OperandLike, *, name: str | None = None,
+    ) -> SparseSparseMaximum:
+        """The larger or the smaller value wherever either has an entry. A missing one counts as zero."""
+        return SparseSparseMaximum(build(
+            scope, SparseSparseMaximum.OP_NAME, [a_indices, a_values, a_shape, b_indices, b_values, b_shape], {}, name,
+        ))
 
 
 @operator(group="sparse")
@@ -566,9 +813,14 @@ class SparseSparseMinimum(Op):
     output_values = output("output_values")
 
     @staticmethod
-    def create(scope: Scope, a_indices: OperandLike, a_values: OperandLike, a_shape: OperandLike, b_indices: OperandLike, b_values: OperandLike, b_shape: OperandLike, *, name: str | None = None) -> SparseSparseMinimum:
-        """The SparseSparseMinimum op."""
-        return SparseSparseMinimum(build(scope, SparseSparseMinimum.OP_NAME, [a_indices, a_values, a_shape, b_indices, b_values, b_shape], {}, name))
+    def create(
+        scope: Scope, a_indices: OperandLike, a_values: OperandLike, a_shape: OperandLike, b_indices: OperandLike,
+        b_values: OperandLike, b_shape: OperandLike, *, name: str | None = None,
+    ) -> SparseSparseMinimum:
+        """The larger or the smaller value wherever either has an entry. A missing one counts as zero."""
+        return SparseSparseMinimum(build(
+            scope, SparseSparseMinimum.OP_NAME, [a_indices, a_values, a_shape, b_indices, b_values, b_shape], {}, name,
+        ))
 
 
 @operator(group="sparse")
@@ -579,9 +831,14 @@ class SparseSplit(Op):
     output_shape = output_list("output_shape")
 
     @staticmethod
-    def create(scope: Scope, split_dim: OperandLike, indices: OperandLike, values: OperandLike, shape: OperandLike, num_split: int, *, name: str | None = None) -> SparseSplit:
-        """The SparseSplit op."""
-        return SparseSplit(build(scope, SparseSplit.OP_NAME, [split_dim, indices, values, shape], {"num_split": num_split}, name))
+    def create(
+        scope: Scope, split_dim: OperandLike, indices: OperandLike, values: OperandLike, shape: OperandLike,
+        num_split: int, *, name: str | None = None,
+    ) -> SparseSplit:
+        """Cut along an axis into nearly equal pieces, the longer ones first."""
+        return SparseSplit(build(
+            scope, SparseSplit.OP_NAME, [split_dim, indices, values, shape], {"num_split": num_split}, name,
+        ))
 
 
 @operator(group="sparse")
@@ -590,9 +847,14 @@ class SparseTensorDenseAdd(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, a_indices: OperandLike, a_values: OperandLike, a_shape: OperandLike, b: OperandLike, *, name: str | None = None) -> SparseTensorDenseAdd:
-        """The SparseTensorDenseAdd op."""
-        return SparseTensorDenseAdd(build(scope, SparseTensorDenseAdd.OP_NAME, [a_indices, a_values, a_shape, b], {}, name))
+    def create(
+        scope: Scope, a_indices: OperandLike, a_values: OperandLike, a_shape: OperandLike, b: OperandLike, *,
+        name: str | None = None,
+    ) -> SparseTensorDenseAdd:
+        """A sparse tensor plus a dense one of the same shape."""
+        return SparseTensorDenseAdd(build(
+            scope, SparseTensorDenseAdd.OP_NAME, [a_indices, a_values, a_shape, b], {}, name,
+        ))
 
 
 @operator(group="sparse")
@@ -601,9 +863,15 @@ class SparseTensorDenseMatMul(OperandOp):
     product = output("product")
 
     @staticmethod
-    def create(scope: Scope, a_indices: OperandLike, a_values: OperandLike, a_shape: OperandLike, b: OperandLike, *, adjoint_a: bool = False, adjoint_b: bool = False, name: str | None = None) -> SparseTensorDenseMatMul:
-        """The SparseTensorDenseMatMul op."""
-        return SparseTensorDenseMatMul(build(scope, SparseTensorDenseMatMul.OP_NAME, [a_indices, a_values, a_shape, b], {"adjoint_a": adjoint_a, "adjoint_b": adjoint_b}, name))
+    def create(
+        scope: Scope, a_indices: OperandLike, a_values: OperandLike, a_shape: OperandLike, b: OperandLike, *,
+        adjoint_a: bool = False, adjoint_b: bool = False, name: str | None = None,
+    ) -> SparseTensorDenseMatMul:
+        """A sparse matrix times a dense one."""
+        return SparseTensorDenseMatMul(build(
+            scope, SparseTensorDenseMatMul.OP_NAME, [a_indices, a_values, a_shape, b], {"adjoint_a": adjoint_a,
+            "adjoint_b": adjoint_b}, name,
+        ))
 
 
 @operator(group="sparse")
@@ -612,9 +880,15 @@ class SparseToDense(OperandOp):
     dense = output("dense")
 
     @staticmethod
-    def create(scope: Scope, sparse_indices: OperandLike, output_shape: OperandLike, sparse_values: OperandLike, default_value: OperandLike, *, validate_indices: bool = True, name: str | None = None) -> SparseToDense:
-        """The SparseToDense op."""
-        return SparseToDense(build(scope, SparseToDense.OP_NAME, [sparse_indices, output_shape, sparse_values, default_value], {"validate_indices": validate_indices}, name))
+    def create(
+        scope: Scope, sparse_indices: OperandLike, output_shape: OperandLike, sparse_values: OperandLike,
+        default_value: OperandLike, *, validate_indices: bool = True, name: str | None = None,
+    ) -> SparseToDense:
+        """A dense tensor with the values, or one value, at the indices and the default elsewhere."""
+        return SparseToDense(build(
+            scope, SparseToDense.OP_NAME, [sparse_indices, output_shape, sparse_values, default_value],
+            {"validate_indices": validate_indices}, name,
+        ))
 
 
 @operator(group="sparse")
@@ -625,9 +899,16 @@ class SparseToSparseSetOperation(Op):
     result_shape = output("result_shape")
 
     @staticmethod
-    def create(scope: Scope, set1_indices: OperandLike, set1_values: OperandLike, set1_shape: OperandLike, set2_indices: OperandLike, set2_values: OperandLike, set2_shape: OperandLike, set_operation: str, *, validate_indices: bool = True, name: str | None = None) -> SparseToSparseSetOperation:
-        """The SparseToSparseSetOperation op."""
-        return SparseToSparseSetOperation(build(scope, SparseToSparseSetOperation.OP_NAME, [set1_indices, set1_values, set1_shape, set2_indices, set2_values, set2_shape], {"set_operation": set_operation, "validate_indices": validate_indices}, name))
+    def create(
+        scope: Scope, set1_indices: OperandLike, set1_values: OperandLike, set1_shape: OperandLike,
+        set2_indices: OperandLike, set2_values: OperandLike, set2_shape: OperandLike, set_operation: str, *,
+        validate_indices: bool = True, name: str | None = None,
+    ) -> SparseToSparseSetOperation:
+        """As DenseToDenseSetOperation, with both sets sparse."""
+        return SparseToSparseSetOperation(build(
+            scope, SparseToSparseSetOperation.OP_NAME, [set1_indices, set1_values, set1_shape, set2_indices,
+            set2_values, set2_shape], {"set_operation": set_operation, "validate_indices": validate_indices}, name,
+        ))
 
 
 @operator(group="sparse")
@@ -638,6 +919,12 @@ class TakeManySparseFromTensorsMap(Op):
     sparse_shape = output("sparse_shape")
 
     @staticmethod
-    def create(scope: Scope, sparse_handles: OperandLike, dtype: DType, *, container: str = "", shared_name: str = "", name: str | None = None) -> TakeManySparseFromTensorsMap:
-        """The TakeManySparseFromTensorsMap op."""
-        return TakeManySparseFromTensorsMap(build(scope, TakeManySparseFromTensorsMap.OP_NAME, [sparse_handles], {"dtype": dtype, "container": container, "shared_name": shared_name}, name))
+    def create(
+        scope: Scope, sparse_handles: OperandLike, dtype: DType, *, container: str = "", shared_name: str = "",
+        name: str | None = None,
+    ) -> TakeManySparseFromTensorsMap:
+        """The sparse tensors of some handles as one batch. They leave the map."""
+        return TakeManySparseFromTensorsMap(build(
+            scope, TakeManySparseFromTensorsMap.OP_NAME, [sparse_handles], {"dtype": dtype, "container": container,
+            "shared_name": shared_name}, name,
+        ))

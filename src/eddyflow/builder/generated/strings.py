@@ -4,16 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from numpy.typing import ArrayLike
-
 from eddyflow import dtypes as _dtypes
 from eddyflow.builder.nodes import build
 from eddyflow.builder.operands import OperandLike
-from eddyflow.builder.operators import Op, OperandOp, operator, output, output_list
-from eddyflow.builder.ops import Shape as _Shape
+from eddyflow.builder.operators import Op, OperandOp, operator, output
 from eddyflow.builder.scope import Scope
 from eddyflow.dtypes import DType
-from eddyflow.graph import FunctionRef
 
 
 @operator(group="strings")
@@ -23,7 +19,7 @@ class Join(OperandOp):
 
     @staticmethod
     def create(scope: Scope, inputs: Iterable[OperandLike], *, separator: str = "", name: str | None = None) -> Join:
-        """The StringJoin op."""
+        """Join tensors of one shape, and scalars, element by element."""
         return Join(build(scope, Join.OP_NAME, [inputs], {"separator": separator}, name))
 
 
@@ -34,7 +30,7 @@ class Lower(OperandOp):
 
     @staticmethod
     def create(scope: Scope, input: OperandLike, *, encoding: str = "", name: str | None = None) -> Lower:
-        """The StringLower op."""
+        """Each string in lower case."""
         return Lower(build(scope, Lower.OP_NAME, [input], {"encoding": encoding}, name))
 
 
@@ -44,9 +40,15 @@ class ReduceJoin(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, inputs: OperandLike, reduction_indices: OperandLike, *, keep_dims: bool = False, separator: str = "", name: str | None = None) -> ReduceJoin:
-        """The ReduceJoin op."""
-        return ReduceJoin(build(scope, ReduceJoin.OP_NAME, [inputs, reduction_indices], {"keep_dims": keep_dims, "separator": separator}, name))
+    def create(
+        scope: Scope, inputs: OperandLike, reduction_indices: OperandLike, *, keep_dims: bool = False,
+        separator: str = "", name: str | None = None,
+    ) -> ReduceJoin:
+        """Join along some axes, the first of them innermost."""
+        return ReduceJoin(build(
+            scope, ReduceJoin.OP_NAME, [inputs, reduction_indices], {"keep_dims": keep_dims, "separator": separator},
+            name,
+        ))
 
 
 @operator(group="strings")
@@ -56,7 +58,7 @@ class RegexFullMatch(OperandOp):
 
     @staticmethod
     def create(scope: Scope, input: OperandLike, pattern: OperandLike, *, name: str | None = None) -> RegexFullMatch:
-        """The RegexFullMatch op."""
+        """Whether the pattern matches the whole of each string."""
         return RegexFullMatch(build(scope, RegexFullMatch.OP_NAME, [input, pattern], {}, name))
 
 
@@ -66,9 +68,14 @@ class RegexReplace(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, pattern: OperandLike, rewrite: OperandLike, *, replace_global: bool = True, name: str | None = None) -> RegexReplace:
-        """The RegexReplace op."""
-        return RegexReplace(build(scope, RegexReplace.OP_NAME, [input, pattern, rewrite], {"replace_global": replace_global}, name))
+    def create(
+        scope: Scope, input: OperandLike, pattern: OperandLike, rewrite: OperandLike, *, replace_global: bool = True,
+        name: str | None = None,
+    ) -> RegexReplace:
+        """Replace every match, or the first, by `rewrite`, in which a backslash and a digit stand for a group."""
+        return RegexReplace(build(
+            scope, RegexReplace.OP_NAME, [input, pattern, rewrite], {"replace_global": replace_global}, name,
+        ))
 
 
 @operator(group="strings")
@@ -78,7 +85,7 @@ class StaticRegexFullMatch(OperandOp):
 
     @staticmethod
     def create(scope: Scope, input: OperandLike, pattern: str, *, name: str | None = None) -> StaticRegexFullMatch:
-        """The StaticRegexFullMatch op."""
+        """Whether a fixed pattern matches the whole of each string."""
         return StaticRegexFullMatch(build(scope, StaticRegexFullMatch.OP_NAME, [input], {"pattern": pattern}, name))
 
 
@@ -88,9 +95,15 @@ class StaticRegexReplace(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, pattern: str, rewrite: str, *, replace_global: bool = True, name: str | None = None) -> StaticRegexReplace:
-        """The StaticRegexReplace op."""
-        return StaticRegexReplace(build(scope, StaticRegexReplace.OP_NAME, [input], {"pattern": pattern, "rewrite": rewrite, "replace_global": replace_global}, name))
+    def create(
+        scope: Scope, input: OperandLike, pattern: str, rewrite: str, *, replace_global: bool = True,
+        name: str | None = None,
+    ) -> StaticRegexReplace:
+        """Replace matches of a fixed pattern."""
+        return StaticRegexReplace(build(
+            scope, StaticRegexReplace.OP_NAME, [input], {"pattern": pattern, "rewrite": rewrite,
+            "replace_global": replace_global}, name,
+        ))
 
 
 @operator(group="strings")
@@ -99,9 +112,15 @@ class StringFormat(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, inputs: Iterable[OperandLike], *, template: str = "%s", placeholder: str = "%s", summarize: int = 3, name: str | None = None) -> StringFormat:
-        """The StringFormat op."""
-        return StringFormat(build(scope, StringFormat.OP_NAME, [inputs], {"template": template, "placeholder": placeholder, "summarize": summarize}, name))
+    def create(
+        scope: Scope, inputs: Iterable[OperandLike], *, template: str = "%s", placeholder: str = "%s",
+        summarize: int = 3, name: str | None = None,
+    ) -> StringFormat:
+        """The template, with a summary of one tensor for each placeholder."""
+        return StringFormat(build(
+            scope, StringFormat.OP_NAME, [inputs], {"template": template, "placeholder": placeholder,
+            "summarize": summarize}, name,
+        ))
 
 
 @operator(group="strings")
@@ -111,7 +130,7 @@ class StringLength(OperandOp):
 
     @staticmethod
     def create(scope: Scope, input: OperandLike, *, unit: str = "BYTE", name: str | None = None) -> StringLength:
-        """The StringLength op."""
+        """The number of bytes or UTF-8 characters in each string."""
         return StringLength(build(scope, StringLength.OP_NAME, [input], {"unit": unit}, name))
 
 
@@ -122,9 +141,17 @@ class StringNGrams(Op):
     ngrams_splits = output("ngrams_splits")
 
     @staticmethod
-    def create(scope: Scope, data: OperandLike, data_splits: OperandLike, separator: str, ngram_widths: Sequence[int], left_pad: str, right_pad: str, pad_width: int, preserve_short_sequences: bool, *, name: str | None = None) -> StringNGrams:
-        """The StringNGrams op."""
-        return StringNGrams(build(scope, StringNGrams.OP_NAME, [data, data_splits], {"separator": separator, "ngram_widths": ngram_widths, "left_pad": left_pad, "right_pad": right_pad, "pad_width": pad_width, "preserve_short_sequences": preserve_short_sequences}, name))
+    def create(
+        scope: Scope, data: OperandLike, data_splits: OperandLike, separator: str, ngram_widths: Sequence[int],
+        left_pad: str, right_pad: str, pad_width: int, preserve_short_sequences: bool, *, name: str | None = None,
+    ) -> StringNGrams:
+        """Every run of each width in each padded row, joined. A negative `pad_width` pads by one less than the
+        width."""
+        return StringNGrams(build(
+            scope, StringNGrams.OP_NAME, [data, data_splits], {"separator": separator, "ngram_widths": ngram_widths,
+            "left_pad": left_pad, "right_pad": right_pad, "pad_width": pad_width,
+            "preserve_short_sequences": preserve_short_sequences}, name,
+        ))
 
 
 @operator(group="strings")
@@ -135,8 +162,10 @@ class StringSplit(Op):
     shape = output("shape")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, sep: OperandLike, *, maxsplit: int = -1, name: str | None = None) -> StringSplit:
-        """The StringSplitV2 op."""
+    def create(
+        scope: Scope, input: OperandLike, sep: OperandLike, *, maxsplit: int = -1, name: str | None = None,
+    ) -> StringSplit:
+        """A sparse tensor of the pieces between occurrences of `sep`, or between runs of white space if it is empty."""
         return StringSplit(build(scope, StringSplit.OP_NAME, [input, sep], {"maxsplit": maxsplit}, name))
 
 
@@ -147,7 +176,7 @@ class Strip(OperandOp):
 
     @staticmethod
     def create(scope: Scope, input: OperandLike, *, name: str | None = None) -> Strip:
-        """The StringStrip op."""
+        """Each string without the ASCII white space at its ends."""
         return Strip(build(scope, Strip.OP_NAME, [input], {}, name))
 
 
@@ -157,8 +186,11 @@ class Substr(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, pos: OperandLike, len: OperandLike, *, unit: str = "BYTE", name: str | None = None) -> Substr:
-        """The Substr op."""
+    def create(
+        scope: Scope, input: OperandLike, pos: OperandLike, len: OperandLike, *, unit: str = "BYTE",
+        name: str | None = None,
+    ) -> Substr:
+        """Up to `len` bytes or characters of each string from `pos`, which counts from the end if it is negative."""
         return Substr(build(scope, Substr.OP_NAME, [input, pos, len], {"unit": unit}, name))
 
 
@@ -169,7 +201,7 @@ class ToHashBucket(OperandOp):
 
     @staticmethod
     def create(scope: Scope, string_tensor: OperandLike, num_buckets: int, *, name: str | None = None) -> ToHashBucket:
-        """The StringToHashBucket op."""
+        """The bucket of each string, by MurmurHash."""
         return ToHashBucket(build(scope, ToHashBucket.OP_NAME, [string_tensor], {"num_buckets": num_buckets}, name))
 
 
@@ -180,7 +212,7 @@ class ToHashBucketFast(OperandOp):
 
     @staticmethod
     def create(scope: Scope, input: OperandLike, num_buckets: int, *, name: str | None = None) -> ToHashBucketFast:
-        """The StringToHashBucketFast op."""
+        """The bucket of each string, by FarmHash."""
         return ToHashBucketFast(build(scope, ToHashBucketFast.OP_NAME, [input], {"num_buckets": num_buckets}, name))
 
 
@@ -190,9 +222,13 @@ class ToHashBucketStrong(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, num_buckets: int, key: Sequence[int], *, name: str | None = None) -> ToHashBucketStrong:
-        """The StringToHashBucketStrong op."""
-        return ToHashBucketStrong(build(scope, ToHashBucketStrong.OP_NAME, [input], {"num_buckets": num_buckets, "key": key}, name))
+    def create(
+        scope: Scope, input: OperandLike, num_buckets: int, key: Sequence[int], *, name: str | None = None,
+    ) -> ToHashBucketStrong:
+        """The bucket of each string, by SipHash under `key`."""
+        return ToHashBucketStrong(build(
+            scope, ToHashBucketStrong.OP_NAME, [input], {"num_buckets": num_buckets, "key": key}, name,
+        ))
 
 
 @operator(group="strings")
@@ -201,8 +237,10 @@ class ToNumber(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, string_tensor: OperandLike, *, out_type: DType = _dtypes.float32, name: str | None = None) -> ToNumber:
-        """The StringToNumber op."""
+    def create(
+        scope: Scope, string_tensor: OperandLike, *, out_type: DType = _dtypes.float32, name: str | None = None,
+    ) -> ToNumber:
+        """The number that each string spells."""
         return ToNumber(build(scope, ToNumber.OP_NAME, [string_tensor], {"out_type": out_type}, name))
 
 
@@ -213,9 +251,17 @@ class UnicodeDecode(Op):
     char_values = output("char_values")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, input_encoding: str, *, errors: str = "replace", replacement_char: int = 65533, replace_control_characters: bool = False, Tsplits: DType = _dtypes.int64, name: str | None = None) -> UnicodeDecode:
-        """The UnicodeDecode op."""
-        return UnicodeDecode(build(scope, UnicodeDecode.OP_NAME, [input], {"input_encoding": input_encoding, "errors": errors, "replacement_char": replacement_char, "replace_control_characters": replace_control_characters, "Tsplits": Tsplits}, name))
+    def create(
+        scope: Scope, input: OperandLike, input_encoding: str, *, errors: str = "replace",
+        replacement_char: int = 65533, replace_control_characters: bool = False, Tsplits: DType = _dtypes.int64,
+        name: str | None = None,
+    ) -> UnicodeDecode:
+        """The code points of the strings as ragged rows: splits, values, and the byte at which each value starts."""
+        return UnicodeDecode(build(
+            scope, UnicodeDecode.OP_NAME, [input], {"input_encoding": input_encoding, "errors": errors,
+            "replacement_char": replacement_char, "replace_control_characters": replace_control_characters,
+            "Tsplits": Tsplits}, name,
+        ))
 
 
 @operator(group="strings")
@@ -226,9 +272,17 @@ class UnicodeDecodeWithOffsets(Op):
     char_to_byte_starts = output("char_to_byte_starts")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, input_encoding: str, *, errors: str = "replace", replacement_char: int = 65533, replace_control_characters: bool = False, Tsplits: DType = _dtypes.int64, name: str | None = None) -> UnicodeDecodeWithOffsets:
-        """The UnicodeDecodeWithOffsets op."""
-        return UnicodeDecodeWithOffsets(build(scope, UnicodeDecodeWithOffsets.OP_NAME, [input], {"input_encoding": input_encoding, "errors": errors, "replacement_char": replacement_char, "replace_control_characters": replace_control_characters, "Tsplits": Tsplits}, name))
+    def create(
+        scope: Scope, input: OperandLike, input_encoding: str, *, errors: str = "replace",
+        replacement_char: int = 65533, replace_control_characters: bool = False, Tsplits: DType = _dtypes.int64,
+        name: str | None = None,
+    ) -> UnicodeDecodeWithOffsets:
+        """The code points of the strings as ragged rows: splits, values, and the byte at which each value starts."""
+        return UnicodeDecodeWithOffsets(build(
+            scope, UnicodeDecodeWithOffsets.OP_NAME, [input], {"input_encoding": input_encoding, "errors": errors,
+            "replacement_char": replacement_char, "replace_control_characters": replace_control_characters,
+            "Tsplits": Tsplits}, name,
+        ))
 
 
 @operator(group="strings")
@@ -237,9 +291,15 @@ class UnicodeEncode(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input_values: OperandLike, input_splits: OperandLike, output_encoding: str, *, errors: str = "replace", replacement_char: int = 65533, name: str | None = None) -> UnicodeEncode:
-        """The UnicodeEncode op."""
-        return UnicodeEncode(build(scope, UnicodeEncode.OP_NAME, [input_values, input_splits], {"errors": errors, "output_encoding": output_encoding, "replacement_char": replacement_char}, name))
+    def create(
+        scope: Scope, input_values: OperandLike, input_splits: OperandLike, output_encoding: str, *,
+        errors: str = "replace", replacement_char: int = 65533, name: str | None = None,
+    ) -> UnicodeEncode:
+        """A string for each ragged row of code points."""
+        return UnicodeEncode(build(
+            scope, UnicodeEncode.OP_NAME, [input_values, input_splits], {"errors": errors,
+            "output_encoding": output_encoding, "replacement_char": replacement_char}, name,
+        ))
 
 
 @operator(group="strings")
@@ -249,7 +309,7 @@ class UnicodeScript(OperandOp):
 
     @staticmethod
     def create(scope: Scope, input: OperandLike, *, name: str | None = None) -> UnicodeScript:
-        """The UnicodeScript op."""
+        """ICU's code for the script of each code point."""
         return UnicodeScript(build(scope, UnicodeScript.OP_NAME, [input], {}, name))
 
 
@@ -259,9 +319,16 @@ class UnicodeTranscode(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, input_encoding: str, output_encoding: str, *, errors: str = "replace", replacement_char: int = 65533, replace_control_characters: bool = False, name: str | None = None) -> UnicodeTranscode:
-        """The UnicodeTranscode op."""
-        return UnicodeTranscode(build(scope, UnicodeTranscode.OP_NAME, [input], {"input_encoding": input_encoding, "output_encoding": output_encoding, "errors": errors, "replacement_char": replacement_char, "replace_control_characters": replace_control_characters}, name))
+    def create(
+        scope: Scope, input: OperandLike, input_encoding: str, output_encoding: str, *, errors: str = "replace",
+        replacement_char: int = 65533, replace_control_characters: bool = False, name: str | None = None,
+    ) -> UnicodeTranscode:
+        """Each string in another encoding."""
+        return UnicodeTranscode(build(
+            scope, UnicodeTranscode.OP_NAME, [input], {"input_encoding": input_encoding,
+            "output_encoding": output_encoding, "errors": errors, "replacement_char": replacement_char,
+            "replace_control_characters": replace_control_characters}, name,
+        ))
 
 
 @operator(group="strings")
@@ -270,9 +337,14 @@ class UnsortedSegmentJoin(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, inputs: OperandLike, segment_ids: OperandLike, num_segments: OperandLike, *, separator: str = "", name: str | None = None) -> UnsortedSegmentJoin:
-        """The UnsortedSegmentJoin op."""
-        return UnsortedSegmentJoin(build(scope, UnsortedSegmentJoin.OP_NAME, [inputs, segment_ids, num_segments], {"separator": separator}, name))
+    def create(
+        scope: Scope, inputs: OperandLike, segment_ids: OperandLike, num_segments: OperandLike, *, separator: str = "",
+        name: str | None = None,
+    ) -> UnsortedSegmentJoin:
+        """Join the slices of each segment, in order. Empty strings at the start of a segment get no separator."""
+        return UnsortedSegmentJoin(build(
+            scope, UnsortedSegmentJoin.OP_NAME, [inputs, segment_ids, num_segments], {"separator": separator}, name,
+        ))
 
 
 @operator(group="strings")
@@ -282,5 +354,5 @@ class Upper(OperandOp):
 
     @staticmethod
     def create(scope: Scope, input: OperandLike, *, encoding: str = "", name: str | None = None) -> Upper:
-        """The StringUpper op."""
+        """Each string in upper case."""
         return Upper(build(scope, Upper.OP_NAME, [input], {"encoding": encoding}, name))

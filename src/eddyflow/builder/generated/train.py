@@ -4,9 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from numpy.typing import ArrayLike
-
-from eddyflow import dtypes as _dtypes
 from eddyflow.builder.nodes import build
 from eddyflow.builder.operands import OperandLike
 from eddyflow.builder.operators import Op, OperandOp, operator, output, output_list
@@ -21,9 +18,13 @@ class AccumulatorApplyGradient(Op):
     OP_NAME = "AccumulatorApplyGradient"
 
     @staticmethod
-    def create(scope: Scope, handle: OperandLike, local_step: OperandLike, gradient: OperandLike, *, name: str | None = None) -> AccumulatorApplyGradient:
+    def create(
+        scope: Scope, handle: OperandLike, local_step: OperandLike, gradient: OperandLike, *, name: str | None = None,
+    ) -> AccumulatorApplyGradient:
         """The AccumulatorApplyGradient op."""
-        return AccumulatorApplyGradient(build(scope, AccumulatorApplyGradient.OP_NAME, [handle, local_step, gradient], {}, name))
+        return AccumulatorApplyGradient(build(
+            scope, AccumulatorApplyGradient.OP_NAME, [handle, local_step, gradient], {}, name,
+        ))
 
 
 @operator(group="train")
@@ -42,9 +43,13 @@ class AccumulatorSetGlobalStep(Op):
     OP_NAME = "AccumulatorSetGlobalStep"
 
     @staticmethod
-    def create(scope: Scope, handle: OperandLike, new_global_step: OperandLike, *, name: str | None = None) -> AccumulatorSetGlobalStep:
+    def create(
+        scope: Scope, handle: OperandLike, new_global_step: OperandLike, *, name: str | None = None,
+    ) -> AccumulatorSetGlobalStep:
         """The AccumulatorSetGlobalStep op."""
-        return AccumulatorSetGlobalStep(build(scope, AccumulatorSetGlobalStep.OP_NAME, [handle, new_global_step], {}, name))
+        return AccumulatorSetGlobalStep(build(
+            scope, AccumulatorSetGlobalStep.OP_NAME, [handle, new_global_step], {}, name,
+        ))
 
 
 @operator(group="train")
@@ -53,9 +58,13 @@ class AccumulatorTakeGradient(OperandOp):
     average = output("average")
 
     @staticmethod
-    def create(scope: Scope, handle: OperandLike, num_required: OperandLike, dtype: DType, *, name: str | None = None) -> AccumulatorTakeGradient:
+    def create(
+        scope: Scope, handle: OperandLike, num_required: OperandLike, dtype: DType, *, name: str | None = None,
+    ) -> AccumulatorTakeGradient:
         """The AccumulatorTakeGradient op."""
-        return AccumulatorTakeGradient(build(scope, AccumulatorTakeGradient.OP_NAME, [handle, num_required], {"dtype": dtype}, name))
+        return AccumulatorTakeGradient(build(
+            scope, AccumulatorTakeGradient.OP_NAME, [handle, num_required], {"dtype": dtype}, name,
+        ))
 
 
 @operator(group="train")
@@ -64,9 +73,16 @@ class ApplyAdaMax(OperandOp):
     out = output("out")
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, m: OperandLike, v: OperandLike, beta1_power: OperandLike, lr: OperandLike, beta1: OperandLike, beta2: OperandLike, epsilon: OperandLike, grad: OperandLike, *, use_locking: bool = False, name: str | None = None) -> ApplyAdaMax:
+    def create(
+        scope: Scope, var: OperandLike, m: OperandLike, v: OperandLike, beta1_power: OperandLike, lr: OperandLike,
+        beta1: OperandLike, beta2: OperandLike, epsilon: OperandLike, grad: OperandLike, *, use_locking: bool = False,
+        name: str | None = None,
+    ) -> ApplyAdaMax:
         """Update the variables by one step."""
-        return ApplyAdaMax(build(scope, ApplyAdaMax.OP_NAME, [var, m, v, beta1_power, lr, beta1, beta2, epsilon, grad], {"use_locking": use_locking}, name))
+        return ApplyAdaMax(build(
+            scope, ApplyAdaMax.OP_NAME, [var, m, v, beta1_power, lr, beta1, beta2, epsilon, grad],
+            {"use_locking": use_locking}, name,
+        ))
 
 
 @operator(group="train")
@@ -75,9 +91,16 @@ class ApplyAdadelta(OperandOp):
     out = output("out")
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, accum: OperandLike, accum_update: OperandLike, lr: OperandLike, rho: OperandLike, epsilon: OperandLike, grad: OperandLike, *, use_locking: bool = False, name: str | None = None) -> ApplyAdadelta:
+    def create(
+        scope: Scope, var: OperandLike, accum: OperandLike, accum_update: OperandLike, lr: OperandLike,
+        rho: OperandLike, epsilon: OperandLike, grad: OperandLike, *, use_locking: bool = False,
+        name: str | None = None,
+    ) -> ApplyAdadelta:
         """Update the variables by one step."""
-        return ApplyAdadelta(build(scope, ApplyAdadelta.OP_NAME, [var, accum, accum_update, lr, rho, epsilon, grad], {"use_locking": use_locking}, name))
+        return ApplyAdadelta(build(
+            scope, ApplyAdadelta.OP_NAME, [var, accum, accum_update, lr, rho, epsilon, grad],
+            {"use_locking": use_locking}, name,
+        ))
 
 
 @operator(group="train")
@@ -86,9 +109,15 @@ class ApplyAdagrad(OperandOp):
     out = output("out")
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, accum: OperandLike, lr: OperandLike, grad: OperandLike, *, use_locking: bool = False, update_slots: bool = True, name: str | None = None) -> ApplyAdagrad:
+    def create(
+        scope: Scope, var: OperandLike, accum: OperandLike, lr: OperandLike, grad: OperandLike, *,
+        use_locking: bool = False, update_slots: bool = True, name: str | None = None,
+    ) -> ApplyAdagrad:
         """Update the variables by one step."""
-        return ApplyAdagrad(build(scope, ApplyAdagrad.OP_NAME, [var, accum, lr, grad], {"use_locking": use_locking, "update_slots": update_slots}, name))
+        return ApplyAdagrad(build(
+            scope, ApplyAdagrad.OP_NAME, [var, accum, lr, grad], {"use_locking": use_locking,
+            "update_slots": update_slots}, name,
+        ))
 
 
 @operator(group="train")
@@ -97,9 +126,16 @@ class ApplyAdagradDa(OperandOp):
     out = output("out")
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, gradient_accumulator: OperandLike, gradient_squared_accumulator: OperandLike, grad: OperandLike, lr: OperandLike, l1: OperandLike, l2: OperandLike, global_step: OperandLike, *, use_locking: bool = False, name: str | None = None) -> ApplyAdagradDa:
+    def create(
+        scope: Scope, var: OperandLike, gradient_accumulator: OperandLike, gradient_squared_accumulator: OperandLike,
+        grad: OperandLike, lr: OperandLike, l1: OperandLike, l2: OperandLike, global_step: OperandLike, *,
+        use_locking: bool = False, name: str | None = None,
+    ) -> ApplyAdagradDa:
         """Update the variables by one step."""
-        return ApplyAdagradDa(build(scope, ApplyAdagradDa.OP_NAME, [var, gradient_accumulator, gradient_squared_accumulator, grad, lr, l1, l2, global_step], {"use_locking": use_locking}, name))
+        return ApplyAdagradDa(build(
+            scope, ApplyAdagradDa.OP_NAME, [var, gradient_accumulator, gradient_squared_accumulator, grad, lr, l1, l2,
+            global_step], {"use_locking": use_locking}, name,
+        ))
 
 
 @operator(group="train")
@@ -108,9 +144,15 @@ class ApplyAdagradV2(OperandOp):
     out = output("out")
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, accum: OperandLike, lr: OperandLike, epsilon: OperandLike, grad: OperandLike, *, use_locking: bool = False, update_slots: bool = True, name: str | None = None) -> ApplyAdagradV2:
+    def create(
+        scope: Scope, var: OperandLike, accum: OperandLike, lr: OperandLike, epsilon: OperandLike, grad: OperandLike, *,
+        use_locking: bool = False, update_slots: bool = True, name: str | None = None,
+    ) -> ApplyAdagradV2:
         """Update the variables by one step."""
-        return ApplyAdagradV2(build(scope, ApplyAdagradV2.OP_NAME, [var, accum, lr, epsilon, grad], {"use_locking": use_locking, "update_slots": update_slots}, name))
+        return ApplyAdagradV2(build(
+            scope, ApplyAdagradV2.OP_NAME, [var, accum, lr, epsilon, grad], {"use_locking": use_locking,
+            "update_slots": update_slots}, name,
+        ))
 
 
 @operator(group="train")
@@ -119,9 +161,16 @@ class ApplyAdam(OperandOp):
     out = output("out")
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, m: OperandLike, v: OperandLike, beta1_power: OperandLike, beta2_power: OperandLike, lr: OperandLike, beta1: OperandLike, beta2: OperandLike, epsilon: OperandLike, grad: OperandLike, *, use_locking: bool = False, use_nesterov: bool = False, name: str | None = None) -> ApplyAdam:
+    def create(
+        scope: Scope, var: OperandLike, m: OperandLike, v: OperandLike, beta1_power: OperandLike,
+        beta2_power: OperandLike, lr: OperandLike, beta1: OperandLike, beta2: OperandLike, epsilon: OperandLike,
+        grad: OperandLike, *, use_locking: bool = False, use_nesterov: bool = False, name: str | None = None,
+    ) -> ApplyAdam:
         """Update the variables by one step."""
-        return ApplyAdam(build(scope, ApplyAdam.OP_NAME, [var, m, v, beta1_power, beta2_power, lr, beta1, beta2, epsilon, grad], {"use_locking": use_locking, "use_nesterov": use_nesterov}, name))
+        return ApplyAdam(build(
+            scope, ApplyAdam.OP_NAME, [var, m, v, beta1_power, beta2_power, lr, beta1, beta2, epsilon, grad],
+            {"use_locking": use_locking, "use_nesterov": use_nesterov}, name,
+        ))
 
 
 @operator(group="train")
@@ -130,9 +179,15 @@ class ApplyAddSign(OperandOp):
     out = output("out")
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, m: OperandLike, lr: OperandLike, alpha: OperandLike, sign_decay: OperandLike, beta: OperandLike, grad: OperandLike, *, use_locking: bool = False, name: str | None = None) -> ApplyAddSign:
+    def create(
+        scope: Scope, var: OperandLike, m: OperandLike, lr: OperandLike, alpha: OperandLike, sign_decay: OperandLike,
+        beta: OperandLike, grad: OperandLike, *, use_locking: bool = False, name: str | None = None,
+    ) -> ApplyAddSign:
         """Update the variables by one step."""
-        return ApplyAddSign(build(scope, ApplyAddSign.OP_NAME, [var, m, lr, alpha, sign_decay, beta, grad], {"use_locking": use_locking}, name))
+        return ApplyAddSign(build(
+            scope, ApplyAddSign.OP_NAME, [var, m, lr, alpha, sign_decay, beta, grad], {"use_locking": use_locking},
+            name,
+        ))
 
 
 @operator(group="train")
@@ -141,9 +196,16 @@ class ApplyCenteredRmsProp(OperandOp):
     out = output("out")
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, mg: OperandLike, ms: OperandLike, mom: OperandLike, lr: OperandLike, rho: OperandLike, momentum: OperandLike, epsilon: OperandLike, grad: OperandLike, *, use_locking: bool = False, name: str | None = None) -> ApplyCenteredRmsProp:
+    def create(
+        scope: Scope, var: OperandLike, mg: OperandLike, ms: OperandLike, mom: OperandLike, lr: OperandLike,
+        rho: OperandLike, momentum: OperandLike, epsilon: OperandLike, grad: OperandLike, *, use_locking: bool = False,
+        name: str | None = None,
+    ) -> ApplyCenteredRmsProp:
         """Update the variables by one step."""
-        return ApplyCenteredRmsProp(build(scope, ApplyCenteredRmsProp.OP_NAME, [var, mg, ms, mom, lr, rho, momentum, epsilon, grad], {"use_locking": use_locking}, name))
+        return ApplyCenteredRmsProp(build(
+            scope, ApplyCenteredRmsProp.OP_NAME, [var, mg, ms, mom, lr, rho, momentum, epsilon, grad],
+            {"use_locking": use_locking}, name,
+        ))
 
 
 @operator(group="train")
@@ -152,9 +214,16 @@ class ApplyFtrl(OperandOp):
     out = output("out")
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, accum: OperandLike, linear: OperandLike, grad: OperandLike, lr: OperandLike, l1: OperandLike, l2: OperandLike, l2_shrinkage: OperandLike, lr_power: OperandLike, *, use_locking: bool = False, multiply_linear_by_lr: bool = False, name: str | None = None) -> ApplyFtrl:
+    def create(
+        scope: Scope, var: OperandLike, accum: OperandLike, linear: OperandLike, grad: OperandLike, lr: OperandLike,
+        l1: OperandLike, l2: OperandLike, l2_shrinkage: OperandLike, lr_power: OperandLike, *,
+        use_locking: bool = False, multiply_linear_by_lr: bool = False, name: str | None = None,
+    ) -> ApplyFtrl:
         """Update the variables by one step."""
-        return ApplyFtrl(build(scope, ApplyFtrl.OP_NAME, [var, accum, linear, grad, lr, l1, l2, l2_shrinkage, lr_power], {"use_locking": use_locking, "multiply_linear_by_lr": multiply_linear_by_lr}, name))
+        return ApplyFtrl(build(
+            scope, ApplyFtrl.OP_NAME, [var, accum, linear, grad, lr, l1, l2, l2_shrinkage, lr_power],
+            {"use_locking": use_locking, "multiply_linear_by_lr": multiply_linear_by_lr}, name,
+        ))
 
 
 @operator(group="train")
@@ -163,9 +232,14 @@ class ApplyGradientDescent(OperandOp):
     out = output("out")
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, alpha: OperandLike, delta: OperandLike, *, use_locking: bool = False, name: str | None = None) -> ApplyGradientDescent:
+    def create(
+        scope: Scope, var: OperandLike, alpha: OperandLike, delta: OperandLike, *, use_locking: bool = False,
+        name: str | None = None,
+    ) -> ApplyGradientDescent:
         """Update the variables by one step."""
-        return ApplyGradientDescent(build(scope, ApplyGradientDescent.OP_NAME, [var, alpha, delta], {"use_locking": use_locking}, name))
+        return ApplyGradientDescent(build(
+            scope, ApplyGradientDescent.OP_NAME, [var, alpha, delta], {"use_locking": use_locking}, name,
+        ))
 
 
 @operator(group="train")
@@ -174,9 +248,15 @@ class ApplyMomentum(OperandOp):
     out = output("out")
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, accum: OperandLike, lr: OperandLike, grad: OperandLike, momentum: OperandLike, *, use_locking: bool = False, use_nesterov: bool = False, name: str | None = None) -> ApplyMomentum:
+    def create(
+        scope: Scope, var: OperandLike, accum: OperandLike, lr: OperandLike, grad: OperandLike, momentum: OperandLike,
+        *, use_locking: bool = False, use_nesterov: bool = False, name: str | None = None,
+    ) -> ApplyMomentum:
         """Update the variables by one step."""
-        return ApplyMomentum(build(scope, ApplyMomentum.OP_NAME, [var, accum, lr, grad, momentum], {"use_locking": use_locking, "use_nesterov": use_nesterov}, name))
+        return ApplyMomentum(build(
+            scope, ApplyMomentum.OP_NAME, [var, accum, lr, grad, momentum], {"use_locking": use_locking,
+            "use_nesterov": use_nesterov}, name,
+        ))
 
 
 @operator(group="train")
@@ -185,9 +265,15 @@ class ApplyPowerSign(OperandOp):
     out = output("out")
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, m: OperandLike, lr: OperandLike, logbase: OperandLike, sign_decay: OperandLike, beta: OperandLike, grad: OperandLike, *, use_locking: bool = False, name: str | None = None) -> ApplyPowerSign:
+    def create(
+        scope: Scope, var: OperandLike, m: OperandLike, lr: OperandLike, logbase: OperandLike, sign_decay: OperandLike,
+        beta: OperandLike, grad: OperandLike, *, use_locking: bool = False, name: str | None = None,
+    ) -> ApplyPowerSign:
         """Update the variables by one step."""
-        return ApplyPowerSign(build(scope, ApplyPowerSign.OP_NAME, [var, m, lr, logbase, sign_decay, beta, grad], {"use_locking": use_locking}, name))
+        return ApplyPowerSign(build(
+            scope, ApplyPowerSign.OP_NAME, [var, m, lr, logbase, sign_decay, beta, grad], {"use_locking": use_locking},
+            name,
+        ))
 
 
 @operator(group="train")
@@ -196,9 +282,14 @@ class ApplyProximalAdagrad(OperandOp):
     out = output("out")
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, accum: OperandLike, lr: OperandLike, l1: OperandLike, l2: OperandLike, grad: OperandLike, *, use_locking: bool = False, name: str | None = None) -> ApplyProximalAdagrad:
+    def create(
+        scope: Scope, var: OperandLike, accum: OperandLike, lr: OperandLike, l1: OperandLike, l2: OperandLike,
+        grad: OperandLike, *, use_locking: bool = False, name: str | None = None,
+    ) -> ApplyProximalAdagrad:
         """Update the variables by one step."""
-        return ApplyProximalAdagrad(build(scope, ApplyProximalAdagrad.OP_NAME, [var, accum, lr, l1, l2, grad], {"use_locking": use_locking}, name))
+        return ApplyProximalAdagrad(build(
+            scope, ApplyProximalAdagrad.OP_NAME, [var, accum, lr, l1, l2, grad], {"use_locking": use_locking}, name,
+        ))
 
 
 @operator(group="train")
@@ -207,9 +298,15 @@ class ApplyProximalGradientDescent(OperandOp):
     out = output("out")
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, alpha: OperandLike, l1: OperandLike, l2: OperandLike, delta: OperandLike, *, use_locking: bool = False, name: str | None = None) -> ApplyProximalGradientDescent:
+    def create(
+        scope: Scope, var: OperandLike, alpha: OperandLike, l1: OperandLike, l2: OperandLike, delta: OperandLike, *,
+        use_locking: bool = False, name: str | None = None,
+    ) -> ApplyProximalGradientDescent:
         """Update the variables by one step."""
-        return ApplyProximalGradientDescent(build(scope, ApplyProximalGradientDescent.OP_NAME, [var, alpha, l1, l2, delta], {"use_locking": use_locking}, name))
+        return ApplyProximalGradientDescent(build(
+            scope, ApplyProximalGradientDescent.OP_NAME, [var, alpha, l1, l2, delta], {"use_locking": use_locking},
+            name,
+        ))
 
 
 @operator(group="train")
@@ -218,9 +315,16 @@ class ApplyRmsProp(OperandOp):
     out = output("out")
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, ms: OperandLike, mom: OperandLike, lr: OperandLike, rho: OperandLike, momentum: OperandLike, epsilon: OperandLike, grad: OperandLike, *, use_locking: bool = False, name: str | None = None) -> ApplyRmsProp:
+    def create(
+        scope: Scope, var: OperandLike, ms: OperandLike, mom: OperandLike, lr: OperandLike, rho: OperandLike,
+        momentum: OperandLike, epsilon: OperandLike, grad: OperandLike, *, use_locking: bool = False,
+        name: str | None = None,
+    ) -> ApplyRmsProp:
         """Update the variables by one step."""
-        return ApplyRmsProp(build(scope, ApplyRmsProp.OP_NAME, [var, ms, mom, lr, rho, momentum, epsilon, grad], {"use_locking": use_locking}, name))
+        return ApplyRmsProp(build(
+            scope, ApplyRmsProp.OP_NAME, [var, ms, mom, lr, rho, momentum, epsilon, grad], {"use_locking": use_locking},
+            name,
+        ))
 
 
 @operator(group="train")
@@ -229,9 +333,15 @@ class BatchMatMul(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, x: OperandLike, y: OperandLike, Tout: DType, *, adj_x: bool = False, adj_y: bool = False, grad_x: bool = False, grad_y: bool = False, name: str | None = None) -> BatchMatMul:
+    def create(
+        scope: Scope, x: OperandLike, y: OperandLike, Tout: DType, *, adj_x: bool = False, adj_y: bool = False,
+        grad_x: bool = False, grad_y: bool = False, name: str | None = None,
+    ) -> BatchMatMul:
         """The products of two batches of matrices, which broadcast."""
-        return BatchMatMul(build(scope, BatchMatMul.OP_NAME, [x, y], {"Tout": Tout, "adj_x": adj_x, "adj_y": adj_y, "grad_x": grad_x, "grad_y": grad_y}, name))
+        return BatchMatMul(build(
+            scope, BatchMatMul.OP_NAME, [x, y], {"Tout": Tout, "adj_x": adj_x, "adj_y": adj_y, "grad_x": grad_x,
+            "grad_y": grad_y}, name,
+        ))
 
 
 @operator(group="train")
@@ -251,9 +361,15 @@ class ConditionalAccumulator(OperandOp):
     handle = output("handle")
 
     @staticmethod
-    def create(scope: Scope, dtype: DType, shape: _Shape, *, container: str = "", shared_name: str = "", reduction_type: str = "MEAN", name: str | None = None) -> ConditionalAccumulator:
+    def create(
+        scope: Scope, dtype: DType, shape: _Shape, *, container: str = "", shared_name: str = "",
+        reduction_type: str = "MEAN", name: str | None = None,
+    ) -> ConditionalAccumulator:
         """The ConditionalAccumulator op."""
-        return ConditionalAccumulator(build(scope, ConditionalAccumulator.OP_NAME, [], {"dtype": dtype, "shape": shape, "container": container, "shared_name": shared_name, "reduction_type": reduction_type}, name))
+        return ConditionalAccumulator(build(
+            scope, ConditionalAccumulator.OP_NAME, [], {"dtype": dtype, "shape": shape, "container": container,
+            "shared_name": shared_name, "reduction_type": reduction_type}, name,
+        ))
 
 
 @operator(group="train")
@@ -261,9 +377,14 @@ class DistributedSave(Op):
     OP_NAME = "DistributedSave"
 
     @staticmethod
-    def create(scope: Scope, dataset: OperandLike, directory: OperandLike, address: OperandLike, *, metadata: str = "", name: str | None = None) -> DistributedSave:
+    def create(
+        scope: Scope, dataset: OperandLike, directory: OperandLike, address: OperandLike, *, metadata: str = "",
+        name: str | None = None,
+    ) -> DistributedSave:
         """The DistributedSave op."""
-        return DistributedSave(build(scope, DistributedSave.OP_NAME, [dataset, directory, address], {"metadata": metadata}, name))
+        return DistributedSave(build(
+            scope, DistributedSave.OP_NAME, [dataset, directory, address], {"metadata": metadata}, name,
+        ))
 
 
 @operator(group="train")
@@ -273,9 +394,16 @@ class GenerateVocabRemapping(Op):
     num_present = output("num_present")
 
     @staticmethod
-    def create(scope: Scope, new_vocab_file: OperandLike, old_vocab_file: OperandLike, new_vocab_offset: int, num_new_vocab: int, *, old_vocab_size: int = -1, name: str | None = None) -> GenerateVocabRemapping:
-        """The GenerateVocabRemapping op."""
-        return GenerateVocabRemapping(build(scope, GenerateVocabRemapping.OP_NAME, [new_vocab_file, old_vocab_file], {"new_vocab_offset": new_vocab_offset, "num_new_vocab": num_new_vocab, "old_vocab_size": old_vocab_size}, name))
+    def create(
+        scope: Scope, new_vocab_file: OperandLike, old_vocab_file: OperandLike, new_vocab_offset: int,
+        num_new_vocab: int, *, old_vocab_size: int = -1, name: str | None = None,
+    ) -> GenerateVocabRemapping:
+        """For a run of lines of the new vocabulary, each one's number in the old, or -1; and how many are there."""
+        return GenerateVocabRemapping(build(
+            scope, GenerateVocabRemapping.OP_NAME, [new_vocab_file, old_vocab_file],
+            {"new_vocab_offset": new_vocab_offset, "num_new_vocab": num_new_vocab, "old_vocab_size": old_vocab_size},
+            name,
+        ))
 
 
 @operator(group="train")
@@ -283,9 +411,15 @@ class MergeV2Checkpoints(Op):
     OP_NAME = "MergeV2Checkpoints"
 
     @staticmethod
-    def create(scope: Scope, checkpoint_prefixes: OperandLike, destination_prefix: OperandLike, *, delete_old_dirs: bool = True, allow_missing_files: bool = False, name: str | None = None) -> MergeV2Checkpoints:
-        """The MergeV2Checkpoints op."""
-        return MergeV2Checkpoints(build(scope, MergeV2Checkpoints.OP_NAME, [checkpoint_prefixes, destination_prefix], {"delete_old_dirs": delete_old_dirs, "allow_missing_files": allow_missing_files}, name))
+    def create(
+        scope: Scope, checkpoint_prefixes: OperandLike, destination_prefix: OperandLike, *,
+        delete_old_dirs: bool = True, allow_missing_files: bool = False, name: str | None = None,
+    ) -> MergeV2Checkpoints:
+        """Make one checkpoint of several. They are removed only once it is whole."""
+        return MergeV2Checkpoints(build(
+            scope, MergeV2Checkpoints.OP_NAME, [checkpoint_prefixes, destination_prefix],
+            {"delete_old_dirs": delete_old_dirs, "allow_missing_files": allow_missing_files}, name,
+        ))
 
 
 @operator(group="train")
@@ -293,9 +427,15 @@ class NegTrain(Op):
     OP_NAME = "NegTrain"
 
     @staticmethod
-    def create(scope: Scope, w_in: OperandLike, w_out: OperandLike, examples: OperandLike, labels: OperandLike, lr: OperandLike, vocab_count: Sequence[int], num_negative_samples: int, *, name: str | None = None) -> NegTrain:
+    def create(
+        scope: Scope, w_in: OperandLike, w_out: OperandLike, examples: OperandLike, labels: OperandLike,
+        lr: OperandLike, vocab_count: Sequence[int], num_negative_samples: int, *, name: str | None = None,
+    ) -> NegTrain:
         """The NegTrain op."""
-        return NegTrain(build(scope, NegTrain.OP_NAME, [w_in, w_out, examples, labels, lr], {"vocab_count": vocab_count, "num_negative_samples": num_negative_samples}, name))
+        return NegTrain(build(
+            scope, NegTrain.OP_NAME, [w_in, w_out, examples, labels, lr], {"vocab_count": vocab_count,
+            "num_negative_samples": num_negative_samples}, name,
+        ))
 
 
 @operator(group="train")
@@ -314,9 +454,13 @@ class ResourceAccumulatorApplyGradient(Op):
     OP_NAME = "ResourceAccumulatorApplyGradient"
 
     @staticmethod
-    def create(scope: Scope, handle: OperandLike, local_step: OperandLike, gradient: OperandLike, *, name: str | None = None) -> ResourceAccumulatorApplyGradient:
+    def create(
+        scope: Scope, handle: OperandLike, local_step: OperandLike, gradient: OperandLike, *, name: str | None = None,
+    ) -> ResourceAccumulatorApplyGradient:
         """The ResourceAccumulatorApplyGradient op."""
-        return ResourceAccumulatorApplyGradient(build(scope, ResourceAccumulatorApplyGradient.OP_NAME, [handle, local_step, gradient], {}, name))
+        return ResourceAccumulatorApplyGradient(build(
+            scope, ResourceAccumulatorApplyGradient.OP_NAME, [handle, local_step, gradient], {}, name,
+        ))
 
 
 @operator(group="train")
@@ -327,7 +471,9 @@ class ResourceAccumulatorNumAccumulated(OperandOp):
     @staticmethod
     def create(scope: Scope, handle: OperandLike, *, name: str | None = None) -> ResourceAccumulatorNumAccumulated:
         """The ResourceAccumulatorNumAccumulated op."""
-        return ResourceAccumulatorNumAccumulated(build(scope, ResourceAccumulatorNumAccumulated.OP_NAME, [handle], {}, name))
+        return ResourceAccumulatorNumAccumulated(build(
+            scope, ResourceAccumulatorNumAccumulated.OP_NAME, [handle], {}, name,
+        ))
 
 
 @operator(group="train")
@@ -335,9 +481,13 @@ class ResourceAccumulatorSetGlobalStep(Op):
     OP_NAME = "ResourceAccumulatorSetGlobalStep"
 
     @staticmethod
-    def create(scope: Scope, handle: OperandLike, new_global_step: OperandLike, *, name: str | None = None) -> ResourceAccumulatorSetGlobalStep:
+    def create(
+        scope: Scope, handle: OperandLike, new_global_step: OperandLike, *, name: str | None = None,
+    ) -> ResourceAccumulatorSetGlobalStep:
         """The ResourceAccumulatorSetGlobalStep op."""
-        return ResourceAccumulatorSetGlobalStep(build(scope, ResourceAccumulatorSetGlobalStep.OP_NAME, [handle, new_global_step], {}, name))
+        return ResourceAccumulatorSetGlobalStep(build(
+            scope, ResourceAccumulatorSetGlobalStep.OP_NAME, [handle, new_global_step], {}, name,
+        ))
 
 
 @operator(group="train")
@@ -346,9 +496,13 @@ class ResourceAccumulatorTakeGradient(OperandOp):
     average = output("average")
 
     @staticmethod
-    def create(scope: Scope, handle: OperandLike, num_required: OperandLike, dtype: DType, *, name: str | None = None) -> ResourceAccumulatorTakeGradient:
+    def create(
+        scope: Scope, handle: OperandLike, num_required: OperandLike, dtype: DType, *, name: str | None = None,
+    ) -> ResourceAccumulatorTakeGradient:
         """The ResourceAccumulatorTakeGradient op."""
-        return ResourceAccumulatorTakeGradient(build(scope, ResourceAccumulatorTakeGradient.OP_NAME, [handle, num_required], {"dtype": dtype}, name))
+        return ResourceAccumulatorTakeGradient(build(
+            scope, ResourceAccumulatorTakeGradient.OP_NAME, [handle, num_required], {"dtype": dtype}, name,
+        ))
 
 
 @operator(group="train")
@@ -356,9 +510,16 @@ class ResourceApplyAdaMax(Op):
     OP_NAME = "ResourceApplyAdaMax"
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, m: OperandLike, v: OperandLike, beta1_power: OperandLike, lr: OperandLike, beta1: OperandLike, beta2: OperandLike, epsilon: OperandLike, grad: OperandLike, *, use_locking: bool = False, name: str | None = None) -> ResourceApplyAdaMax:
+    def create(
+        scope: Scope, var: OperandLike, m: OperandLike, v: OperandLike, beta1_power: OperandLike, lr: OperandLike,
+        beta1: OperandLike, beta2: OperandLike, epsilon: OperandLike, grad: OperandLike, *, use_locking: bool = False,
+        name: str | None = None,
+    ) -> ResourceApplyAdaMax:
         """Update the variables by one step."""
-        return ResourceApplyAdaMax(build(scope, ResourceApplyAdaMax.OP_NAME, [var, m, v, beta1_power, lr, beta1, beta2, epsilon, grad], {"use_locking": use_locking}, name))
+        return ResourceApplyAdaMax(build(
+            scope, ResourceApplyAdaMax.OP_NAME, [var, m, v, beta1_power, lr, beta1, beta2, epsilon, grad],
+            {"use_locking": use_locking}, name,
+        ))
 
 
 @operator(group="train")
@@ -366,9 +527,16 @@ class ResourceApplyAdadelta(Op):
     OP_NAME = "ResourceApplyAdadelta"
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, accum: OperandLike, accum_update: OperandLike, lr: OperandLike, rho: OperandLike, epsilon: OperandLike, grad: OperandLike, *, use_locking: bool = False, name: str | None = None) -> ResourceApplyAdadelta:
+    def create(
+        scope: Scope, var: OperandLike, accum: OperandLike, accum_update: OperandLike, lr: OperandLike,
+        rho: OperandLike, epsilon: OperandLike, grad: OperandLike, *, use_locking: bool = False,
+        name: str | None = None,
+    ) -> ResourceApplyAdadelta:
         """Update the variables by one step."""
-        return ResourceApplyAdadelta(build(scope, ResourceApplyAdadelta.OP_NAME, [var, accum, accum_update, lr, rho, epsilon, grad], {"use_locking": use_locking}, name))
+        return ResourceApplyAdadelta(build(
+            scope, ResourceApplyAdadelta.OP_NAME, [var, accum, accum_update, lr, rho, epsilon, grad],
+            {"use_locking": use_locking}, name,
+        ))
 
 
 @operator(group="train")
@@ -376,9 +544,15 @@ class ResourceApplyAdagrad(Op):
     OP_NAME = "ResourceApplyAdagradV2"
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, accum: OperandLike, lr: OperandLike, epsilon: OperandLike, grad: OperandLike, *, use_locking: bool = False, update_slots: bool = True, name: str | None = None) -> ResourceApplyAdagrad:
+    def create(
+        scope: Scope, var: OperandLike, accum: OperandLike, lr: OperandLike, epsilon: OperandLike, grad: OperandLike, *,
+        use_locking: bool = False, update_slots: bool = True, name: str | None = None,
+    ) -> ResourceApplyAdagrad:
         """Update the variables by one step."""
-        return ResourceApplyAdagrad(build(scope, ResourceApplyAdagrad.OP_NAME, [var, accum, lr, epsilon, grad], {"use_locking": use_locking, "update_slots": update_slots}, name))
+        return ResourceApplyAdagrad(build(
+            scope, ResourceApplyAdagrad.OP_NAME, [var, accum, lr, epsilon, grad], {"use_locking": use_locking,
+            "update_slots": update_slots}, name,
+        ))
 
 
 @operator(group="train")
@@ -386,9 +560,16 @@ class ResourceApplyAdagradDa(Op):
     OP_NAME = "ResourceApplyAdagradDA"
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, gradient_accumulator: OperandLike, gradient_squared_accumulator: OperandLike, grad: OperandLike, lr: OperandLike, l1: OperandLike, l2: OperandLike, global_step: OperandLike, *, use_locking: bool = False, name: str | None = None) -> ResourceApplyAdagradDa:
+    def create(
+        scope: Scope, var: OperandLike, gradient_accumulator: OperandLike, gradient_squared_accumulator: OperandLike,
+        grad: OperandLike, lr: OperandLike, l1: OperandLike, l2: OperandLike, global_step: OperandLike, *,
+        use_locking: bool = False, name: str | None = None,
+    ) -> ResourceApplyAdagradDa:
         """Update the variables by one step."""
-        return ResourceApplyAdagradDa(build(scope, ResourceApplyAdagradDa.OP_NAME, [var, gradient_accumulator, gradient_squared_accumulator, grad, lr, l1, l2, global_step], {"use_locking": use_locking}, name))
+        return ResourceApplyAdagradDa(build(
+            scope, ResourceApplyAdagradDa.OP_NAME, [var, gradient_accumulator, gradient_squared_accumulator, grad, lr,
+            l1, l2, global_step], {"use_locking": use_locking}, name,
+        ))
 
 
 @operator(group="train")
@@ -396,9 +577,16 @@ class ResourceApplyAdam(Op):
     OP_NAME = "ResourceApplyAdam"
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, m: OperandLike, v: OperandLike, beta1_power: OperandLike, beta2_power: OperandLike, lr: OperandLike, beta1: OperandLike, beta2: OperandLike, epsilon: OperandLike, grad: OperandLike, *, use_locking: bool = False, use_nesterov: bool = False, name: str | None = None) -> ResourceApplyAdam:
+    def create(
+        scope: Scope, var: OperandLike, m: OperandLike, v: OperandLike, beta1_power: OperandLike,
+        beta2_power: OperandLike, lr: OperandLike, beta1: OperandLike, beta2: OperandLike, epsilon: OperandLike,
+        grad: OperandLike, *, use_locking: bool = False, use_nesterov: bool = False, name: str | None = None,
+    ) -> ResourceApplyAdam:
         """Update the variables by one step."""
-        return ResourceApplyAdam(build(scope, ResourceApplyAdam.OP_NAME, [var, m, v, beta1_power, beta2_power, lr, beta1, beta2, epsilon, grad], {"use_locking": use_locking, "use_nesterov": use_nesterov}, name))
+        return ResourceApplyAdam(build(
+            scope, ResourceApplyAdam.OP_NAME, [var, m, v, beta1_power, beta2_power, lr, beta1, beta2, epsilon, grad],
+            {"use_locking": use_locking, "use_nesterov": use_nesterov}, name,
+        ))
 
 
 @operator(group="train")
@@ -406,9 +594,16 @@ class ResourceApplyAdamWithAmsgrad(Op):
     OP_NAME = "ResourceApplyAdamWithAmsgrad"
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, m: OperandLike, v: OperandLike, vhat: OperandLike, beta1_power: OperandLike, beta2_power: OperandLike, lr: OperandLike, beta1: OperandLike, beta2: OperandLike, epsilon: OperandLike, grad: OperandLike, *, use_locking: bool = False, name: str | None = None) -> ResourceApplyAdamWithAmsgrad:
+    def create(
+        scope: Scope, var: OperandLike, m: OperandLike, v: OperandLike, vhat: OperandLike, beta1_power: OperandLike,
+        beta2_power: OperandLike, lr: OperandLike, beta1: OperandLike, beta2: OperandLike, epsilon: OperandLike,
+        grad: OperandLike, *, use_locking: bool = False, name: str | None = None,
+    ) -> ResourceApplyAdamWithAmsgrad:
         """Update the variables by one step."""
-        return ResourceApplyAdamWithAmsgrad(build(scope, ResourceApplyAdamWithAmsgrad.OP_NAME, [var, m, v, vhat, beta1_power, beta2_power, lr, beta1, beta2, epsilon, grad], {"use_locking": use_locking}, name))
+        return ResourceApplyAdamWithAmsgrad(build(
+            scope, ResourceApplyAdamWithAmsgrad.OP_NAME, [var, m, v, vhat, beta1_power, beta2_power, lr, beta1, beta2,
+            epsilon, grad], {"use_locking": use_locking}, name,
+        ))
 
 
 @operator(group="train")
@@ -416,9 +611,15 @@ class ResourceApplyAddSign(Op):
     OP_NAME = "ResourceApplyAddSign"
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, m: OperandLike, lr: OperandLike, alpha: OperandLike, sign_decay: OperandLike, beta: OperandLike, grad: OperandLike, *, use_locking: bool = False, name: str | None = None) -> ResourceApplyAddSign:
+    def create(
+        scope: Scope, var: OperandLike, m: OperandLike, lr: OperandLike, alpha: OperandLike, sign_decay: OperandLike,
+        beta: OperandLike, grad: OperandLike, *, use_locking: bool = False, name: str | None = None,
+    ) -> ResourceApplyAddSign:
         """Update the variables by one step."""
-        return ResourceApplyAddSign(build(scope, ResourceApplyAddSign.OP_NAME, [var, m, lr, alpha, sign_decay, beta, grad], {"use_locking": use_locking}, name))
+        return ResourceApplyAddSign(build(
+            scope, ResourceApplyAddSign.OP_NAME, [var, m, lr, alpha, sign_decay, beta, grad],
+            {"use_locking": use_locking}, name,
+        ))
 
 
 @operator(group="train")
@@ -426,9 +627,16 @@ class ResourceApplyCenteredRmsProp(Op):
     OP_NAME = "ResourceApplyCenteredRMSProp"
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, mg: OperandLike, ms: OperandLike, mom: OperandLike, lr: OperandLike, rho: OperandLike, momentum: OperandLike, epsilon: OperandLike, grad: OperandLike, *, use_locking: bool = False, name: str | None = None) -> ResourceApplyCenteredRmsProp:
+    def create(
+        scope: Scope, var: OperandLike, mg: OperandLike, ms: OperandLike, mom: OperandLike, lr: OperandLike,
+        rho: OperandLike, momentum: OperandLike, epsilon: OperandLike, grad: OperandLike, *, use_locking: bool = False,
+        name: str | None = None,
+    ) -> ResourceApplyCenteredRmsProp:
         """Update the variables by one step."""
-        return ResourceApplyCenteredRmsProp(build(scope, ResourceApplyCenteredRmsProp.OP_NAME, [var, mg, ms, mom, lr, rho, momentum, epsilon, grad], {"use_locking": use_locking}, name))
+        return ResourceApplyCenteredRmsProp(build(
+            scope, ResourceApplyCenteredRmsProp.OP_NAME, [var, mg, ms, mom, lr, rho, momentum, epsilon, grad],
+            {"use_locking": use_locking}, name,
+        ))
 
 
 @operator(group="train")
@@ -436,9 +644,16 @@ class ResourceApplyFtrl(Op):
     OP_NAME = "ResourceApplyFtrlV2"
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, accum: OperandLike, linear: OperandLike, grad: OperandLike, lr: OperandLike, l1: OperandLike, l2: OperandLike, l2_shrinkage: OperandLike, lr_power: OperandLike, *, use_locking: bool = False, multiply_linear_by_lr: bool = False, name: str | None = None) -> ResourceApplyFtrl:
+    def create(
+        scope: Scope, var: OperandLike, accum: OperandLike, linear: OperandLike, grad: OperandLike, lr: OperandLike,
+        l1: OperandLike, l2: OperandLike, l2_shrinkage: OperandLike, lr_power: OperandLike, *,
+        use_locking: bool = False, multiply_linear_by_lr: bool = False, name: str | None = None,
+    ) -> ResourceApplyFtrl:
         """Update the variables by one step."""
-        return ResourceApplyFtrl(build(scope, ResourceApplyFtrl.OP_NAME, [var, accum, linear, grad, lr, l1, l2, l2_shrinkage, lr_power], {"use_locking": use_locking, "multiply_linear_by_lr": multiply_linear_by_lr}, name))
+        return ResourceApplyFtrl(build(
+            scope, ResourceApplyFtrl.OP_NAME, [var, accum, linear, grad, lr, l1, l2, l2_shrinkage, lr_power],
+            {"use_locking": use_locking, "multiply_linear_by_lr": multiply_linear_by_lr}, name,
+        ))
 
 
 @operator(group="train")
@@ -446,9 +661,14 @@ class ResourceApplyGradientDescent(Op):
     OP_NAME = "ResourceApplyGradientDescent"
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, alpha: OperandLike, delta: OperandLike, *, use_locking: bool = False, name: str | None = None) -> ResourceApplyGradientDescent:
+    def create(
+        scope: Scope, var: OperandLike, alpha: OperandLike, delta: OperandLike, *, use_locking: bool = False,
+        name: str | None = None,
+    ) -> ResourceApplyGradientDescent:
         """Update the variables by one step."""
-        return ResourceApplyGradientDescent(build(scope, ResourceApplyGradientDescent.OP_NAME, [var, alpha, delta], {"use_locking": use_locking}, name))
+        return ResourceApplyGradientDescent(build(
+            scope, ResourceApplyGradientDescent.OP_NAME, [var, alpha, delta], {"use_locking": use_locking}, name,
+        ))
 
 
 @operator(group="train")
@@ -456,9 +676,15 @@ class ResourceApplyKerasMomentum(Op):
     OP_NAME = "ResourceApplyKerasMomentum"
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, accum: OperandLike, lr: OperandLike, grad: OperandLike, momentum: OperandLike, *, use_locking: bool = False, use_nesterov: bool = False, name: str | None = None) -> ResourceApplyKerasMomentum:
+    def create(
+        scope: Scope, var: OperandLike, accum: OperandLike, lr: OperandLike, grad: OperandLike, momentum: OperandLike,
+        *, use_locking: bool = False, use_nesterov: bool = False, name: str | None = None,
+    ) -> ResourceApplyKerasMomentum:
         """Update the variables by one step."""
-        return ResourceApplyKerasMomentum(build(scope, ResourceApplyKerasMomentum.OP_NAME, [var, accum, lr, grad, momentum], {"use_locking": use_locking, "use_nesterov": use_nesterov}, name))
+        return ResourceApplyKerasMomentum(build(
+            scope, ResourceApplyKerasMomentum.OP_NAME, [var, accum, lr, grad, momentum], {"use_locking": use_locking,
+            "use_nesterov": use_nesterov}, name,
+        ))
 
 
 @operator(group="train")
@@ -466,9 +692,15 @@ class ResourceApplyMomentum(Op):
     OP_NAME = "ResourceApplyMomentum"
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, accum: OperandLike, lr: OperandLike, grad: OperandLike, momentum: OperandLike, *, use_locking: bool = False, use_nesterov: bool = False, name: str | None = None) -> ResourceApplyMomentum:
+    def create(
+        scope: Scope, var: OperandLike, accum: OperandLike, lr: OperandLike, grad: OperandLike, momentum: OperandLike,
+        *, use_locking: bool = False, use_nesterov: bool = False, name: str | None = None,
+    ) -> ResourceApplyMomentum:
         """Update the variables by one step."""
-        return ResourceApplyMomentum(build(scope, ResourceApplyMomentum.OP_NAME, [var, accum, lr, grad, momentum], {"use_locking": use_locking, "use_nesterov": use_nesterov}, name))
+        return ResourceApplyMomentum(build(
+            scope, ResourceApplyMomentum.OP_NAME, [var, accum, lr, grad, momentum], {"use_locking": use_locking,
+            "use_nesterov": use_nesterov}, name,
+        ))
 
 
 @operator(group="train")
@@ -476,9 +708,15 @@ class ResourceApplyPowerSign(Op):
     OP_NAME = "ResourceApplyPowerSign"
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, m: OperandLike, lr: OperandLike, logbase: OperandLike, sign_decay: OperandLike, beta: OperandLike, grad: OperandLike, *, use_locking: bool = False, name: str | None = None) -> ResourceApplyPowerSign:
+    def create(
+        scope: Scope, var: OperandLike, m: OperandLike, lr: OperandLike, logbase: OperandLike, sign_decay: OperandLike,
+        beta: OperandLike, grad: OperandLike, *, use_locking: bool = False, name: str | None = None,
+    ) -> ResourceApplyPowerSign:
         """Update the variables by one step."""
-        return ResourceApplyPowerSign(build(scope, ResourceApplyPowerSign.OP_NAME, [var, m, lr, logbase, sign_decay, beta, grad], {"use_locking": use_locking}, name))
+        return ResourceApplyPowerSign(build(
+            scope, ResourceApplyPowerSign.OP_NAME, [var, m, lr, logbase, sign_decay, beta, grad],
+            {"use_locking": use_locking}, name,
+        ))
 
 
 @operator(group="train")
@@ -486,9 +724,15 @@ class ResourceApplyProximalAdagrad(Op):
     OP_NAME = "ResourceApplyProximalAdagrad"
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, accum: OperandLike, lr: OperandLike, l1: OperandLike, l2: OperandLike, grad: OperandLike, *, use_locking: bool = False, name: str | None = None) -> ResourceApplyProximalAdagrad:
+    def create(
+        scope: Scope, var: OperandLike, accum: OperandLike, lr: OperandLike, l1: OperandLike, l2: OperandLike,
+        grad: OperandLike, *, use_locking: bool = False, name: str | None = None,
+    ) -> ResourceApplyProximalAdagrad:
         """Update the variables by one step."""
-        return ResourceApplyProximalAdagrad(build(scope, ResourceApplyProximalAdagrad.OP_NAME, [var, accum, lr, l1, l2, grad], {"use_locking": use_locking}, name))
+        return ResourceApplyProximalAdagrad(build(
+            scope, ResourceApplyProximalAdagrad.OP_NAME, [var, accum, lr, l1, l2, grad], {"use_locking": use_locking},
+            name,
+        ))
 
 
 @operator(group="train")
@@ -496,9 +740,15 @@ class ResourceApplyProximalGradientDescent(Op):
     OP_NAME = "ResourceApplyProximalGradientDescent"
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, alpha: OperandLike, l1: OperandLike, l2: OperandLike, delta: OperandLike, *, use_locking: bool = False, name: str | None = None) -> ResourceApplyProximalGradientDescent:
+    def create(
+        scope: Scope, var: OperandLike, alpha: OperandLike, l1: OperandLike, l2: OperandLike, delta: OperandLike, *,
+        use_locking: bool = False, name: str | None = None,
+    ) -> ResourceApplyProximalGradientDescent:
         """Update the variables by one step."""
-        return ResourceApplyProximalGradientDescent(build(scope, ResourceApplyProximalGradientDescent.OP_NAME, [var, alpha, l1, l2, delta], {"use_locking": use_locking}, name))
+        return ResourceApplyProximalGradientDescent(build(
+            scope, ResourceApplyProximalGradientDescent.OP_NAME, [var, alpha, l1, l2, delta],
+            {"use_locking": use_locking}, name,
+        ))
 
 
 @operator(group="train")
@@ -506,9 +756,16 @@ class ResourceApplyRmsProp(Op):
     OP_NAME = "ResourceApplyRMSProp"
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, ms: OperandLike, mom: OperandLike, lr: OperandLike, rho: OperandLike, momentum: OperandLike, epsilon: OperandLike, grad: OperandLike, *, use_locking: bool = False, name: str | None = None) -> ResourceApplyRmsProp:
+    def create(
+        scope: Scope, var: OperandLike, ms: OperandLike, mom: OperandLike, lr: OperandLike, rho: OperandLike,
+        momentum: OperandLike, epsilon: OperandLike, grad: OperandLike, *, use_locking: bool = False,
+        name: str | None = None,
+    ) -> ResourceApplyRmsProp:
         """Update the variables by one step."""
-        return ResourceApplyRmsProp(build(scope, ResourceApplyRmsProp.OP_NAME, [var, ms, mom, lr, rho, momentum, epsilon, grad], {"use_locking": use_locking}, name))
+        return ResourceApplyRmsProp(build(
+            scope, ResourceApplyRmsProp.OP_NAME, [var, ms, mom, lr, rho, momentum, epsilon, grad],
+            {"use_locking": use_locking}, name,
+        ))
 
 
 @operator(group="train")
@@ -517,9 +774,15 @@ class ResourceConditionalAccumulator(OperandOp):
     handle = output("handle")
 
     @staticmethod
-    def create(scope: Scope, dtype: DType, shape: _Shape, *, container: str = "", shared_name: str = "", reduction_type: str = "MEAN", name: str | None = None) -> ResourceConditionalAccumulator:
+    def create(
+        scope: Scope, dtype: DType, shape: _Shape, *, container: str = "", shared_name: str = "",
+        reduction_type: str = "MEAN", name: str | None = None,
+    ) -> ResourceConditionalAccumulator:
         """The ResourceConditionalAccumulator op."""
-        return ResourceConditionalAccumulator(build(scope, ResourceConditionalAccumulator.OP_NAME, [], {"dtype": dtype, "shape": shape, "container": container, "shared_name": shared_name, "reduction_type": reduction_type}, name))
+        return ResourceConditionalAccumulator(build(
+            scope, ResourceConditionalAccumulator.OP_NAME, [], {"dtype": dtype, "shape": shape, "container": container,
+            "shared_name": shared_name, "reduction_type": reduction_type}, name,
+        ))
 
 
 @operator(group="train")
@@ -527,9 +790,16 @@ class ResourceSparseApplyAdadelta(Op):
     OP_NAME = "ResourceSparseApplyAdadelta"
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, accum: OperandLike, accum_update: OperandLike, lr: OperandLike, rho: OperandLike, epsilon: OperandLike, grad: OperandLike, indices: OperandLike, *, use_locking: bool = False, name: str | None = None) -> ResourceSparseApplyAdadelta:
+    def create(
+        scope: Scope, var: OperandLike, accum: OperandLike, accum_update: OperandLike, lr: OperandLike,
+        rho: OperandLike, epsilon: OperandLike, grad: OperandLike, indices: OperandLike, *, use_locking: bool = False,
+        name: str | None = None,
+    ) -> ResourceSparseApplyAdadelta:
         """Update the variables by one step."""
-        return ResourceSparseApplyAdadelta(build(scope, ResourceSparseApplyAdadelta.OP_NAME, [var, accum, accum_update, lr, rho, epsilon, grad, indices], {"use_locking": use_locking}, name))
+        return ResourceSparseApplyAdadelta(build(
+            scope, ResourceSparseApplyAdadelta.OP_NAME, [var, accum, accum_update, lr, rho, epsilon, grad, indices],
+            {"use_locking": use_locking}, name,
+        ))
 
 
 @operator(group="train")
@@ -537,9 +807,15 @@ class ResourceSparseApplyAdagrad(Op):
     OP_NAME = "ResourceSparseApplyAdagrad"
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, accum: OperandLike, lr: OperandLike, grad: OperandLike, indices: OperandLike, *, use_locking: bool = False, update_slots: bool = True, name: str | None = None) -> ResourceSparseApplyAdagrad:
+    def create(
+        scope: Scope, var: OperandLike, accum: OperandLike, lr: OperandLike, grad: OperandLike, indices: OperandLike, *,
+        use_locking: bool = False, update_slots: bool = True, name: str | None = None,
+    ) -> ResourceSparseApplyAdagrad:
         """Update the variables by one step."""
-        return ResourceSparseApplyAdagrad(build(scope, ResourceSparseApplyAdagrad.OP_NAME, [var, accum, lr, grad, indices], {"use_locking": use_locking, "update_slots": update_slots}, name))
+        return ResourceSparseApplyAdagrad(build(
+            scope, ResourceSparseApplyAdagrad.OP_NAME, [var, accum, lr, grad, indices], {"use_locking": use_locking,
+            "update_slots": update_slots}, name,
+        ))
 
 
 @operator(group="train")
@@ -547,9 +823,16 @@ class ResourceSparseApplyAdagradDa(Op):
     OP_NAME = "ResourceSparseApplyAdagradDA"
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, gradient_accumulator: OperandLike, gradient_squared_accumulator: OperandLike, grad: OperandLike, indices: OperandLike, lr: OperandLike, l1: OperandLike, l2: OperandLike, global_step: OperandLike, *, use_locking: bool = False, name: str | None = None) -> ResourceSparseApplyAdagradDa:
+    def create(
+        scope: Scope, var: OperandLike, gradient_accumulator: OperandLike, gradient_squared_accumulator: OperandLike,
+        grad: OperandLike, indices: OperandLike, lr: OperandLike, l1: OperandLike, l2: OperandLike,
+        global_step: OperandLike, *, use_locking: bool = False, name: str | None = None,
+    ) -> ResourceSparseApplyAdagradDa:
         """Update the variables by one step."""
-        return ResourceSparseApplyAdagradDa(build(scope, ResourceSparseApplyAdagradDa.OP_NAME, [var, gradient_accumulator, gradient_squared_accumulator, grad, indices, lr, l1, l2, global_step], {"use_locking": use_locking}, name))
+        return ResourceSparseApplyAdagradDa(build(
+            scope, ResourceSparseApplyAdagradDa.OP_NAME, [var, gradient_accumulator, gradient_squared_accumulator, grad,
+            indices, lr, l1, l2, global_step], {"use_locking": use_locking}, name,
+        ))
 
 
 @operator(group="train")
@@ -557,9 +840,15 @@ class ResourceSparseApplyAdagradV2(Op):
     OP_NAME = "ResourceSparseApplyAdagradV2"
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, accum: OperandLike, lr: OperandLike, epsilon: OperandLike, grad: OperandLike, indices: OperandLike, *, use_locking: bool = False, update_slots: bool = True, name: str | None = None) -> ResourceSparseApplyAdagradV2:
+    def create(
+        scope: Scope, var: OperandLike, accum: OperandLike, lr: OperandLike, epsilon: OperandLike, grad: OperandLike,
+        indices: OperandLike, *, use_locking: bool = False, update_slots: bool = True, name: str | None = None,
+    ) -> ResourceSparseApplyAdagradV2:
         """Update the variables by one step."""
-        return ResourceSparseApplyAdagradV2(build(scope, ResourceSparseApplyAdagradV2.OP_NAME, [var, accum, lr, epsilon, grad, indices], {"use_locking": use_locking, "update_slots": update_slots}, name))
+        return ResourceSparseApplyAdagradV2(build(
+            scope, ResourceSparseApplyAdagradV2.OP_NAME, [var, accum, lr, epsilon, grad, indices],
+            {"use_locking": use_locking, "update_slots": update_slots}, name,
+        ))
 
 
 @operator(group="train")
@@ -567,9 +856,16 @@ class ResourceSparseApplyCenteredRmsProp(Op):
     OP_NAME = "ResourceSparseApplyCenteredRMSProp"
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, mg: OperandLike, ms: OperandLike, mom: OperandLike, lr: OperandLike, rho: OperandLike, momentum: OperandLike, epsilon: OperandLike, grad: OperandLike, indices: OperandLike, *, use_locking: bool = False, name: str | None = None) -> ResourceSparseApplyCenteredRmsProp:
+    def create(
+        scope: Scope, var: OperandLike, mg: OperandLike, ms: OperandLike, mom: OperandLike, lr: OperandLike,
+        rho: OperandLike, momentum: OperandLike, epsilon: OperandLike, grad: OperandLike, indices: OperandLike, *,
+        use_locking: bool = False, name: str | None = None,
+    ) -> ResourceSparseApplyCenteredRmsProp:
         """Update the variables by one step."""
-        return ResourceSparseApplyCenteredRmsProp(build(scope, ResourceSparseApplyCenteredRmsProp.OP_NAME, [var, mg, ms, mom, lr, rho, momentum, epsilon, grad, indices], {"use_locking": use_locking}, name))
+        return ResourceSparseApplyCenteredRmsProp(build(
+            scope, ResourceSparseApplyCenteredRmsProp.OP_NAME, [var, mg, ms, mom, lr, rho, momentum, epsilon, grad,
+            indices], {"use_locking": use_locking}, name,
+        ))
 
 
 @operator(group="train")
@@ -577,9 +873,17 @@ class ResourceSparseApplyFtrl(Op):
     OP_NAME = "ResourceSparseApplyFtrlV2"
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, accum: OperandLike, linear: OperandLike, grad: OperandLike, indices: OperandLike, lr: OperandLike, l1: OperandLike, l2: OperandLike, l2_shrinkage: OperandLike, lr_power: OperandLike, *, use_locking: bool = False, multiply_linear_by_lr: bool = False, name: str | None = None) -> ResourceSparseApplyFtrl:
+    def create(
+        scope: Scope, var: OperandLike, accum: OperandLike, linear: OperandLike, grad: OperandLike,
+        indices: OperandLike, lr: OperandLike, l1: OperandLike, l2: OperandLike, l2_shrinkage: OperandLike,
+        lr_power: OperandLike, *, use_locking: bool = False, multiply_linear_by_lr: bool = False,
+        name: str | None = None,
+    ) -> ResourceSparseApplyFtrl:
         """Update the variables by one step."""
-        return ResourceSparseApplyFtrl(build(scope, ResourceSparseApplyFtrl.OP_NAME, [var, accum, linear, grad, indices, lr, l1, l2, l2_shrinkage, lr_power], {"use_locking": use_locking, "multiply_linear_by_lr": multiply_linear_by_lr}, name))
+        return ResourceSparseApplyFtrl(build(
+            scope, ResourceSparseApplyFtrl.OP_NAME, [var, accum, linear, grad, indices, lr, l1, l2, l2_shrinkage,
+            lr_power], {"use_locking": use_locking, "multiply_linear_by_lr": multiply_linear_by_lr}, name,
+        ))
 
 
 @operator(group="train")
@@ -587,9 +891,15 @@ class ResourceSparseApplyKerasMomentum(Op):
     OP_NAME = "ResourceSparseApplyKerasMomentum"
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, accum: OperandLike, lr: OperandLike, grad: OperandLike, indices: OperandLike, momentum: OperandLike, *, use_locking: bool = False, use_nesterov: bool = False, name: str | None = None) -> ResourceSparseApplyKerasMomentum:
+    def create(
+        scope: Scope, var: OperandLike, accum: OperandLike, lr: OperandLike, grad: OperandLike, indices: OperandLike,
+        momentum: OperandLike, *, use_locking: bool = False, use_nesterov: bool = False, name: str | None = None,
+    ) -> ResourceSparseApplyKerasMomentum:
         """Update the variables by one step."""
-        return ResourceSparseApplyKerasMomentum(build(scope, ResourceSparseApplyKerasMomentum.OP_NAME, [var, accum, lr, grad, indices, momentum], {"use_locking": use_locking, "use_nesterov": use_nesterov}, name))
+        return ResourceSparseApplyKerasMomentum(build(
+            scope, ResourceSparseApplyKerasMomentum.OP_NAME, [var, accum, lr, grad, indices, momentum],
+            {"use_locking": use_locking, "use_nesterov": use_nesterov}, name,
+        ))
 
 
 @operator(group="train")
@@ -597,9 +907,15 @@ class ResourceSparseApplyMomentum(Op):
     OP_NAME = "ResourceSparseApplyMomentum"
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, accum: OperandLike, lr: OperandLike, grad: OperandLike, indices: OperandLike, momentum: OperandLike, *, use_locking: bool = False, use_nesterov: bool = False, name: str | None = None) -> ResourceSparseApplyMomentum:
+    def create(
+        scope: Scope, var: OperandLike, accum: OperandLike, lr: OperandLike, grad: OperandLike, indices: OperandLike,
+        momentum: OperandLike, *, use_locking: bool = False, use_nesterov: bool = False, name: str | None = None,
+    ) -> ResourceSparseApplyMomentum:
         """Update the variables by one step."""
-        return ResourceSparseApplyMomentum(build(scope, ResourceSparseApplyMomentum.OP_NAME, [var, accum, lr, grad, indices, momentum], {"use_locking": use_locking, "use_nesterov": use_nesterov}, name))
+        return ResourceSparseApplyMomentum(build(
+            scope, ResourceSparseApplyMomentum.OP_NAME, [var, accum, lr, grad, indices, momentum],
+            {"use_locking": use_locking, "use_nesterov": use_nesterov}, name,
+        ))
 
 
 @operator(group="train")
@@ -607,9 +923,15 @@ class ResourceSparseApplyProximalAdagrad(Op):
     OP_NAME = "ResourceSparseApplyProximalAdagrad"
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, accum: OperandLike, lr: OperandLike, l1: OperandLike, l2: OperandLike, grad: OperandLike, indices: OperandLike, *, use_locking: bool = False, name: str | None = None) -> ResourceSparseApplyProximalAdagrad:
+    def create(
+        scope: Scope, var: OperandLike, accum: OperandLike, lr: OperandLike, l1: OperandLike, l2: OperandLike,
+        grad: OperandLike, indices: OperandLike, *, use_locking: bool = False, name: str | None = None,
+    ) -> ResourceSparseApplyProximalAdagrad:
         """Update the variables by one step."""
-        return ResourceSparseApplyProximalAdagrad(build(scope, ResourceSparseApplyProximalAdagrad.OP_NAME, [var, accum, lr, l1, l2, grad, indices], {"use_locking": use_locking}, name))
+        return ResourceSparseApplyProximalAdagrad(build(
+            scope, ResourceSparseApplyProximalAdagrad.OP_NAME, [var, accum, lr, l1, l2, grad, indices],
+            {"use_locking": use_locking}, name,
+        ))
 
 
 @operator(group="train")
@@ -617,9 +939,15 @@ class ResourceSparseApplyProximalGradientDescent(Op):
     OP_NAME = "ResourceSparseApplyProximalGradientDescent"
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, alpha: OperandLike, l1: OperandLike, l2: OperandLike, grad: OperandLike, indices: OperandLike, *, use_locking: bool = False, name: str | None = None) -> ResourceSparseApplyProximalGradientDescent:
+    def create(
+        scope: Scope, var: OperandLike, alpha: OperandLike, l1: OperandLike, l2: OperandLike, grad: OperandLike,
+        indices: OperandLike, *, use_locking: bool = False, name: str | None = None,
+    ) -> ResourceSparseApplyProximalGradientDescent:
         """Update the variables by one step."""
-        return ResourceSparseApplyProximalGradientDescent(build(scope, ResourceSparseApplyProximalGradientDescent.OP_NAME, [var, alpha, l1, l2, grad, indices], {"use_locking": use_locking}, name))
+        return ResourceSparseApplyProximalGradientDescent(build(
+            scope, ResourceSparseApplyProximalGradientDescent.OP_NAME, [var, alpha, l1, l2, grad, indices],
+            {"use_locking": use_locking}, name,
+        ))
 
 
 @operator(group="train")
@@ -627,9 +955,16 @@ class ResourceSparseApplyRmsProp(Op):
     OP_NAME = "ResourceSparseApplyRMSProp"
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, ms: OperandLike, mom: OperandLike, lr: OperandLike, rho: OperandLike, momentum: OperandLike, epsilon: OperandLike, grad: OperandLike, indices: OperandLike, *, use_locking: bool = False, name: str | None = None) -> ResourceSparseApplyRmsProp:
+    def create(
+        scope: Scope, var: OperandLike, ms: OperandLike, mom: OperandLike, lr: OperandLike, rho: OperandLike,
+        momentum: OperandLike, epsilon: OperandLike, grad: OperandLike, indices: OperandLike, *,
+        use_locking: bool = False, name: str | None = None,
+    ) -> ResourceSparseApplyRmsProp:
         """Update the variables by one step."""
-        return ResourceSparseApplyRmsProp(build(scope, ResourceSparseApplyRmsProp.OP_NAME, [var, ms, mom, lr, rho, momentum, epsilon, grad, indices], {"use_locking": use_locking}, name))
+        return ResourceSparseApplyRmsProp(build(
+            scope, ResourceSparseApplyRmsProp.OP_NAME, [var, ms, mom, lr, rho, momentum, epsilon, grad, indices],
+            {"use_locking": use_locking}, name,
+        ))
 
 
 @operator(group="train")
@@ -638,9 +973,14 @@ class Restore(Op):
     tensors = output_list("tensors")
 
     @staticmethod
-    def create(scope: Scope, prefix: OperandLike, tensor_names: OperandLike, shape_and_slices: OperandLike, dtypes: Sequence[DType], *, name: str | None = None) -> Restore:
-        """The RestoreV2 op."""
-        return Restore(build(scope, Restore.OP_NAME, [prefix, tensor_names, shape_and_slices], {"dtypes": dtypes}, name))
+    def create(
+        scope: Scope, prefix: OperandLike, tensor_names: OperandLike, shape_and_slices: OperandLike,
+        dtypes: Sequence[DType], *, name: str | None = None,
+    ) -> Restore:
+        """Tensors, or slices of them, from a checkpoint of either version."""
+        return Restore(build(
+            scope, Restore.OP_NAME, [prefix, tensor_names, shape_and_slices], {"dtypes": dtypes}, name,
+        ))
 
 
 @operator(group="train")
@@ -649,9 +989,15 @@ class RestoreSlice(OperandOp):
     tensor = output("tensor")
 
     @staticmethod
-    def create(scope: Scope, file_pattern: OperandLike, tensor_name: OperandLike, shape_and_slice: OperandLike, dt: DType, *, preferred_shard: int = -1, name: str | None = None) -> RestoreSlice:
-        """The RestoreSlice op."""
-        return RestoreSlice(build(scope, RestoreSlice.OP_NAME, [file_pattern, tensor_name, shape_and_slice], {"dt": dt, "preferred_shard": preferred_shard}, name))
+    def create(
+        scope: Scope, file_pattern: OperandLike, tensor_name: OperandLike, shape_and_slice: OperandLike, dt: DType, *,
+        preferred_shard: int = -1, name: str | None = None,
+    ) -> RestoreSlice:
+        """One tensor, or a slice of it, from a checkpoint."""
+        return RestoreSlice(build(
+            scope, RestoreSlice.OP_NAME, [file_pattern, tensor_name, shape_and_slice], {"dt": dt,
+            "preferred_shard": preferred_shard}, name,
+        ))
 
 
 @operator(group="train")
@@ -659,8 +1005,11 @@ class Save(Op):
     OP_NAME = "SaveV2"
 
     @staticmethod
-    def create(scope: Scope, prefix: OperandLike, tensor_names: OperandLike, shape_and_slices: OperandLike, tensors: Iterable[OperandLike], *, name: str | None = None) -> Save:
-        """The SaveV2 op."""
+    def create(
+        scope: Scope, prefix: OperandLike, tensor_names: OperandLike, shape_and_slices: OperandLike,
+        tensors: Iterable[OperandLike], *, name: str | None = None,
+    ) -> Save:
+        """Write tensors, or slices of larger ones, as a V2 checkpoint."""
         return Save(build(scope, Save.OP_NAME, [prefix, tensor_names, shape_and_slices, tensors], {}, name))
 
 
@@ -669,8 +1018,11 @@ class SaveSlices(Op):
     OP_NAME = "SaveSlices"
 
     @staticmethod
-    def create(scope: Scope, filename: OperandLike, tensor_names: OperandLike, shapes_and_slices: OperandLike, data: Iterable[OperandLike], *, name: str | None = None) -> SaveSlices:
-        """The SaveSlices op."""
+    def create(
+        scope: Scope, filename: OperandLike, tensor_names: OperandLike, shapes_and_slices: OperandLike,
+        data: Iterable[OperandLike], *, name: str | None = None,
+    ) -> SaveSlices:
+        """Write tensors, or slices of larger ones, as a V1 checkpoint."""
         return SaveSlices(build(scope, SaveSlices.OP_NAME, [filename, tensor_names, shapes_and_slices, data], {}, name))
 
 
@@ -693,9 +1045,21 @@ class SdcaOptimizer(Op):
     out_delta_dense_weights = output_list("out_delta_dense_weights")
 
     @staticmethod
-    def create(scope: Scope, sparse_example_indices: Iterable[OperandLike], sparse_feature_indices: Iterable[OperandLike], sparse_feature_values: Iterable[OperandLike], dense_features: Iterable[OperandLike], example_weights: OperandLike, example_labels: OperandLike, sparse_indices: Iterable[OperandLike], sparse_weights: Iterable[OperandLike], dense_weights: Iterable[OperandLike], example_state_data: OperandLike, loss_type: str, l1: float, l2: float, num_loss_partitions: int, num_inner_iterations: int, *, adaptive: bool = False, name: str | None = None) -> SdcaOptimizer:
+    def create(
+        scope: Scope, sparse_example_indices: Iterable[OperandLike], sparse_feature_indices: Iterable[OperandLike],
+        sparse_feature_values: Iterable[OperandLike], dense_features: Iterable[OperandLike],
+        example_weights: OperandLike, example_labels: OperandLike, sparse_indices: Iterable[OperandLike],
+        sparse_weights: Iterable[OperandLike], dense_weights: Iterable[OperandLike], example_state_data: OperandLike,
+        loss_type: str, l1: float, l2: float, num_loss_partitions: int, num_inner_iterations: int, *,
+        adaptive: bool = False, name: str | None = None,
+    ) -> SdcaOptimizer:
         """The SdcaOptimizerV2 op."""
-        return SdcaOptimizer(build(scope, SdcaOptimizer.OP_NAME, [sparse_example_indices, sparse_feature_indices, sparse_feature_values, dense_features, example_weights, example_labels, sparse_indices, sparse_weights, dense_weights, example_state_data], {"loss_type": loss_type, "adaptive": adaptive, "l1": l1, "l2": l2, "num_loss_partitions": num_loss_partitions, "num_inner_iterations": num_inner_iterations}, name))
+        return SdcaOptimizer(build(
+            scope, SdcaOptimizer.OP_NAME, [sparse_example_indices, sparse_feature_indices, sparse_feature_values,
+            dense_features, example_weights, example_labels, sparse_indices, sparse_weights, dense_weights,
+            example_state_data], {"loss_type": loss_type, "adaptive": adaptive, "l1": l1, "l2": l2,
+            "num_loss_partitions": num_loss_partitions, "num_inner_iterations": num_inner_iterations}, name,
+        ))
 
 
 @operator(group="train")
@@ -703,7 +1067,9 @@ class SdcaShrinkL1(Op):
     OP_NAME = "SdcaShrinkL1"
 
     @staticmethod
-    def create(scope: Scope, weights: Iterable[OperandLike], l1: float, l2: float, *, name: str | None = None) -> SdcaShrinkL1:
+    def create(
+        scope: Scope, weights: Iterable[OperandLike], l1: float, l2: float, *, name: str | None = None,
+    ) -> SdcaShrinkL1:
         """The SdcaShrinkL1 op."""
         return SdcaShrinkL1(build(scope, SdcaShrinkL1.OP_NAME, [weights], {"l1": l1, "l2": l2}, name))
 
@@ -714,9 +1080,16 @@ class SparseApplyAdadelta(OperandOp):
     out = output("out")
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, accum: OperandLike, accum_update: OperandLike, lr: OperandLike, rho: OperandLike, epsilon: OperandLike, grad: OperandLike, indices: OperandLike, *, use_locking: bool = False, name: str | None = None) -> SparseApplyAdadelta:
+    def create(
+        scope: Scope, var: OperandLike, accum: OperandLike, accum_update: OperandLike, lr: OperandLike,
+        rho: OperandLike, epsilon: OperandLike, grad: OperandLike, indices: OperandLike, *, use_locking: bool = False,
+        name: str | None = None,
+    ) -> SparseApplyAdadelta:
         """Update the variables by one step."""
-        return SparseApplyAdadelta(build(scope, SparseApplyAdadelta.OP_NAME, [var, accum, accum_update, lr, rho, epsilon, grad, indices], {"use_locking": use_locking}, name))
+        return SparseApplyAdadelta(build(
+            scope, SparseApplyAdadelta.OP_NAME, [var, accum, accum_update, lr, rho, epsilon, grad, indices],
+            {"use_locking": use_locking}, name,
+        ))
 
 
 @operator(group="train")
@@ -725,9 +1098,15 @@ class SparseApplyAdagrad(OperandOp):
     out = output("out")
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, accum: OperandLike, lr: OperandLike, epsilon: OperandLike, grad: OperandLike, indices: OperandLike, *, use_locking: bool = False, update_slots: bool = True, name: str | None = None) -> SparseApplyAdagrad:
+    def create(
+        scope: Scope, var: OperandLike, accum: OperandLike, lr: OperandLike, epsilon: OperandLike, grad: OperandLike,
+        indices: OperandLike, *, use_locking: bool = False, update_slots: bool = True, name: str | None = None,
+    ) -> SparseApplyAdagrad:
         """Update the variables by one step."""
-        return SparseApplyAdagrad(build(scope, SparseApplyAdagrad.OP_NAME, [var, accum, lr, epsilon, grad, indices], {"use_locking": use_locking, "update_slots": update_slots}, name))
+        return SparseApplyAdagrad(build(
+            scope, SparseApplyAdagrad.OP_NAME, [var, accum, lr, epsilon, grad, indices], {"use_locking": use_locking,
+            "update_slots": update_slots}, name,
+        ))
 
 
 @operator(group="train")
@@ -736,9 +1115,16 @@ class SparseApplyAdagradDa(OperandOp):
     out = output("out")
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, gradient_accumulator: OperandLike, gradient_squared_accumulator: OperandLike, grad: OperandLike, indices: OperandLike, lr: OperandLike, l1: OperandLike, l2: OperandLike, global_step: OperandLike, *, use_locking: bool = False, name: str | None = None) -> SparseApplyAdagradDa:
+    def create(
+        scope: Scope, var: OperandLike, gradient_accumulator: OperandLike, gradient_squared_accumulator: OperandLike,
+        grad: OperandLike, indices: OperandLike, lr: OperandLike, l1: OperandLike, l2: OperandLike,
+        global_step: OperandLike, *, use_locking: bool = False, name: str | None = None,
+    ) -> SparseApplyAdagradDa:
         """Update the variables by one step."""
-        return SparseApplyAdagradDa(build(scope, SparseApplyAdagradDa.OP_NAME, [var, gradient_accumulator, gradient_squared_accumulator, grad, indices, lr, l1, l2, global_step], {"use_locking": use_locking}, name))
+        return SparseApplyAdagradDa(build(
+            scope, SparseApplyAdagradDa.OP_NAME, [var, gradient_accumulator, gradient_squared_accumulator, grad,
+            indices, lr, l1, l2, global_step], {"use_locking": use_locking}, name,
+        ))
 
 
 @operator(group="train")
@@ -747,9 +1133,16 @@ class SparseApplyCenteredRmsProp(OperandOp):
     out = output("out")
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, mg: OperandLike, ms: OperandLike, mom: OperandLike, lr: OperandLike, rho: OperandLike, momentum: OperandLike, epsilon: OperandLike, grad: OperandLike, indices: OperandLike, *, use_locking: bool = False, name: str | None = None) -> SparseApplyCenteredRmsProp:
+    def create(
+        scope: Scope, var: OperandLike, mg: OperandLike, ms: OperandLike, mom: OperandLike, lr: OperandLike,
+        rho: OperandLike, momentum: OperandLike, epsilon: OperandLike, grad: OperandLike, indices: OperandLike, *,
+        use_locking: bool = False, name: str | None = None,
+    ) -> SparseApplyCenteredRmsProp:
         """Update the variables by one step."""
-        return SparseApplyCenteredRmsProp(build(scope, SparseApplyCenteredRmsProp.OP_NAME, [var, mg, ms, mom, lr, rho, momentum, epsilon, grad, indices], {"use_locking": use_locking}, name))
+        return SparseApplyCenteredRmsProp(build(
+            scope, SparseApplyCenteredRmsProp.OP_NAME, [var, mg, ms, mom, lr, rho, momentum, epsilon, grad, indices],
+            {"use_locking": use_locking}, name,
+        ))
 
 
 @operator(group="train")
@@ -758,9 +1151,17 @@ class SparseApplyFtrl(OperandOp):
     out = output("out")
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, accum: OperandLike, linear: OperandLike, grad: OperandLike, indices: OperandLike, lr: OperandLike, l1: OperandLike, l2: OperandLike, l2_shrinkage: OperandLike, lr_power: OperandLike, *, use_locking: bool = False, multiply_linear_by_lr: bool = False, name: str | None = None) -> SparseApplyFtrl:
+    def create(
+        scope: Scope, var: OperandLike, accum: OperandLike, linear: OperandLike, grad: OperandLike,
+        indices: OperandLike, lr: OperandLike, l1: OperandLike, l2: OperandLike, l2_shrinkage: OperandLike,
+        lr_power: OperandLike, *, use_locking: bool = False, multiply_linear_by_lr: bool = False,
+        name: str | None = None,
+    ) -> SparseApplyFtrl:
         """Update the variables by one step."""
-        return SparseApplyFtrl(build(scope, SparseApplyFtrl.OP_NAME, [var, accum, linear, grad, indices, lr, l1, l2, l2_shrinkage, lr_power], {"use_locking": use_locking, "multiply_linear_by_lr": multiply_linear_by_lr}, name))
+        return SparseApplyFtrl(build(
+            scope, SparseApplyFtrl.OP_NAME, [var, accum, linear, grad, indices, lr, l1, l2, l2_shrinkage, lr_power],
+            {"use_locking": use_locking, "multiply_linear_by_lr": multiply_linear_by_lr}, name,
+        ))
 
 
 @operator(group="train")
@@ -769,9 +1170,15 @@ class SparseApplyMomentum(OperandOp):
     out = output("out")
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, accum: OperandLike, lr: OperandLike, grad: OperandLike, indices: OperandLike, momentum: OperandLike, *, use_locking: bool = False, use_nesterov: bool = False, name: str | None = None) -> SparseApplyMomentum:
+    def create(
+        scope: Scope, var: OperandLike, accum: OperandLike, lr: OperandLike, grad: OperandLike, indices: OperandLike,
+        momentum: OperandLike, *, use_locking: bool = False, use_nesterov: bool = False, name: str | None = None,
+    ) -> SparseApplyMomentum:
         """Update the variables by one step."""
-        return SparseApplyMomentum(build(scope, SparseApplyMomentum.OP_NAME, [var, accum, lr, grad, indices, momentum], {"use_locking": use_locking, "use_nesterov": use_nesterov}, name))
+        return SparseApplyMomentum(build(
+            scope, SparseApplyMomentum.OP_NAME, [var, accum, lr, grad, indices, momentum], {"use_locking": use_locking,
+            "use_nesterov": use_nesterov}, name,
+        ))
 
 
 @operator(group="train")
@@ -780,9 +1187,15 @@ class SparseApplyProximalAdagrad(OperandOp):
     out = output("out")
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, accum: OperandLike, lr: OperandLike, l1: OperandLike, l2: OperandLike, grad: OperandLike, indices: OperandLike, *, use_locking: bool = False, name: str | None = None) -> SparseApplyProximalAdagrad:
+    def create(
+        scope: Scope, var: OperandLike, accum: OperandLike, lr: OperandLike, l1: OperandLike, l2: OperandLike,
+        grad: OperandLike, indices: OperandLike, *, use_locking: bool = False, name: str | None = None,
+    ) -> SparseApplyProximalAdagrad:
         """Update the variables by one step."""
-        return SparseApplyProximalAdagrad(build(scope, SparseApplyProximalAdagrad.OP_NAME, [var, accum, lr, l1, l2, grad, indices], {"use_locking": use_locking}, name))
+        return SparseApplyProximalAdagrad(build(
+            scope, SparseApplyProximalAdagrad.OP_NAME, [var, accum, lr, l1, l2, grad, indices],
+            {"use_locking": use_locking}, name,
+        ))
 
 
 @operator(group="train")
@@ -791,9 +1204,15 @@ class SparseApplyProximalGradientDescent(OperandOp):
     out = output("out")
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, alpha: OperandLike, l1: OperandLike, l2: OperandLike, grad: OperandLike, indices: OperandLike, *, use_locking: bool = False, name: str | None = None) -> SparseApplyProximalGradientDescent:
+    def create(
+        scope: Scope, var: OperandLike, alpha: OperandLike, l1: OperandLike, l2: OperandLike, grad: OperandLike,
+        indices: OperandLike, *, use_locking: bool = False, name: str | None = None,
+    ) -> SparseApplyProximalGradientDescent:
         """Update the variables by one step."""
-        return SparseApplyProximalGradientDescent(build(scope, SparseApplyProximalGradientDescent.OP_NAME, [var, alpha, l1, l2, grad, indices], {"use_locking": use_locking}, name))
+        return SparseApplyProximalGradientDescent(build(
+            scope, SparseApplyProximalGradientDescent.OP_NAME, [var, alpha, l1, l2, grad, indices],
+            {"use_locking": use_locking}, name,
+        ))
 
 
 @operator(group="train")
@@ -802,9 +1221,16 @@ class SparseApplyRmsProp(OperandOp):
     out = output("out")
 
     @staticmethod
-    def create(scope: Scope, var: OperandLike, ms: OperandLike, mom: OperandLike, lr: OperandLike, rho: OperandLike, momentum: OperandLike, epsilon: OperandLike, grad: OperandLike, indices: OperandLike, *, use_locking: bool = False, name: str | None = None) -> SparseApplyRmsProp:
+    def create(
+        scope: Scope, var: OperandLike, ms: OperandLike, mom: OperandLike, lr: OperandLike, rho: OperandLike,
+        momentum: OperandLike, epsilon: OperandLike, grad: OperandLike, indices: OperandLike, *,
+        use_locking: bool = False, name: str | None = None,
+    ) -> SparseApplyRmsProp:
         """Update the variables by one step."""
-        return SparseApplyRmsProp(build(scope, SparseApplyRmsProp.OP_NAME, [var, ms, mom, lr, rho, momentum, epsilon, grad, indices], {"use_locking": use_locking}, name))
+        return SparseApplyRmsProp(build(
+            scope, SparseApplyRmsProp.OP_NAME, [var, ms, mom, lr, rho, momentum, epsilon, grad, indices],
+            {"use_locking": use_locking}, name,
+        ))
 
 
 @operator(group="train")
@@ -813,7 +1239,10 @@ class SymbolicGradient(Op):
     output = output_list("output")
 
     @staticmethod
-    def create(scope: Scope, input: Iterable[OperandLike], Tout: Sequence[DType], f: FunctionRef | str, *, name: str | None = None) -> SymbolicGradient:
+    def create(
+        scope: Scope, input: Iterable[OperandLike], Tout: Sequence[DType], f: FunctionRef | str, *,
+        name: str | None = None,
+    ) -> SymbolicGradient:
         """The SymbolicGradient op."""
         return SymbolicGradient(build(scope, SymbolicGradient.OP_NAME, [input], {"Tout": Tout, "f": f}, name))
 

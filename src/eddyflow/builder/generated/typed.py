@@ -6,6 +6,7 @@ from eddyflow.builder.ops import Ops as _Ops
 
 if TYPE_CHECKING:
     import eddyflow.builder.generated as _op
+    import eddyflow.builder.generated.audio as _op_audio
     import eddyflow.builder.generated.bitwise as _op_bitwise
     import eddyflow.builder.generated.data as _op_data
     import eddyflow.builder.generated.debugging as _op_debugging
@@ -22,9 +23,17 @@ if TYPE_CHECKING:
     import eddyflow.builder.generated.signal as _op_signal
     import eddyflow.builder.generated.sparse as _op_sparse
     import eddyflow.builder.generated.strings as _op_strings
+    import eddyflow.builder.generated.summary as _op_summary
     import eddyflow.builder.generated.train as _op_train
+    import eddyflow.builder.shapes as _eddyflow_builder_shapes
     from eddyflow.builder.operators import Group as _Group
     from eddyflow.builder.operators import Method as _Method
+
+    class AudioOps(_Group):
+        audio_spectrogram = _Method(_op_audio.AudioSpectrogram.create)
+        decode_wav = _Method(_op_audio.DecodeWav.create)
+        encode_wav = _Method(_op_audio.EncodeWav.create)
+        mfcc = _Method(_op_audio.Mfcc.create)
 
     class BitwiseOps(_Group):
         bitwise_and = _Method(_op_bitwise.BitwiseAnd.create)
@@ -512,6 +521,13 @@ if TYPE_CHECKING:
         truncated_normal = _Method(_op_random.TruncatedNormal.create)
         uniform_candidate_sampler = _Method(_op_random.UniformCandidateSampler.create)
 
+    class ShapeOps(_Group):
+        __call__ = _Method(_op.Shape.create)
+        append = _Method(_eddyflow_builder_shapes.Append.create)
+        num_dimensions = _Method(_eddyflow_builder_shapes.NumDimensions.create)
+        prepend = _Method(_eddyflow_builder_shapes.Prepend.create)
+        size = _Method(_eddyflow_builder_shapes.Size.create)
+
     class SignalOps(_Group):
         batch_fft = _Method(_op_signal.BatchFft.create)
         batch_fft2d = _Method(_op_signal.BatchFft2d.create)
@@ -616,6 +632,12 @@ if TYPE_CHECKING:
         unsorted_segment_join = _Method(_op_strings.UnsortedSegmentJoin.create)
         upper = _Method(_op_strings.Upper.create)
 
+    class SummaryOps(_Group):
+        histogram_summary = _Method(_op_summary.HistogramSummary.create)
+        merge_summary = _Method(_op_summary.MergeSummary.create)
+        scalar_summary = _Method(_op_summary.ScalarSummary.create)
+        tensor_summary = _Method(_op_summary.TensorSummary.create)
+
     class TrainOps(_Group):
         accumulator_apply_gradient = _Method(_op_train.AccumulatorApplyGradient.create)
         accumulator_num_accumulated = _Method(_op_train.AccumulatorNumAccumulated.create)
@@ -696,6 +718,7 @@ if TYPE_CHECKING:
         tile_grad = _Method(_op_train.TileGrad.create)
 
     class Ops(_Ops):
+        audio: AudioOps
         bitwise: BitwiseOps
         data: DataOps
         debugging: DebuggingOps
@@ -707,9 +730,11 @@ if TYPE_CHECKING:
         nn: NnOps
         ragged: RaggedOps
         random: RandomOps
+        shape: ShapeOps
         signal: SignalOps
         sparse: SparseOps
         strings: StringsOps
+        summary: SummaryOps
         train: TrainOps
         abort = _Method(_op.Abort.create)
         all = _Method(_op.All.create)
@@ -907,7 +932,6 @@ if TYPE_CHECKING:
         send = _Method(_op.Send.create)
         set_diff1d = _Method(_op.SetDiff1d.create)
         set_size = _Method(_op.SetSize.create)
-        shape = _Method(_op.Shape.create)
         shape_n = _Method(_op.ShapeN.create)
         size = _Method(_op.Size.create)
         skipgram = _Method(_op.Skipgram.create)

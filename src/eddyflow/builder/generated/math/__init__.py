@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-
-from numpy.typing import ArrayLike
+from collections.abc import Iterable
 
 from eddyflow import dtypes as _dtypes
 from eddyflow.builder.nodes import build
 from eddyflow.builder.operands import OperandLike
-from eddyflow.builder.operators import Op, OperandOp, operator, output, output_list
+from eddyflow.builder.operators import Op, OperandOp, operator, output
 from eddyflow.builder.ops import Shape as _Shape
 from eddyflow.builder.scope import Scope
 from eddyflow.dtypes import DType
-from eddyflow.graph import FunctionRef
 
 from . import special as special
 
@@ -101,7 +98,9 @@ class ApproximateEqual(OperandOp):
     z = output("z")
 
     @staticmethod
-    def create(scope: Scope, x: OperandLike, y: OperandLike, *, tolerance: float = 1e-05, name: str | None = None) -> ApproximateEqual:
+    def create(
+        scope: Scope, x: OperandLike, y: OperandLike, *, tolerance: float = 1e-05, name: str | None = None,
+    ) -> ApproximateEqual:
         """Whether `x` and `y` differ by no more than `tolerance`."""
         return ApproximateEqual(build(scope, ApproximateEqual.OP_NAME, [x, y], {"tolerance": tolerance}, name))
 
@@ -112,7 +111,10 @@ class ArgMax(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, dimension: OperandLike, *, output_type: DType = _dtypes.int64, name: str | None = None) -> ArgMax:
+    def create(
+        scope: Scope, input: OperandLike, dimension: OperandLike, *, output_type: DType = _dtypes.int64,
+        name: str | None = None,
+    ) -> ArgMax:
         """The first position of the largest element along an axis. NaN is skipped."""
         return ArgMax(build(scope, ArgMax.OP_NAME, [input, dimension], {"output_type": output_type}, name))
 
@@ -123,7 +125,10 @@ class ArgMin(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, dimension: OperandLike, *, output_type: DType = _dtypes.int64, name: str | None = None) -> ArgMin:
+    def create(
+        scope: Scope, input: OperandLike, dimension: OperandLike, *, output_type: DType = _dtypes.int64,
+        name: str | None = None,
+    ) -> ArgMin:
         """The first position of the smallest element along an axis. NaN is skipped."""
         return ArgMin(build(scope, ArgMin.OP_NAME, [input, dimension], {"output_type": output_type}, name))
 
@@ -244,7 +249,9 @@ class Bincount(OperandOp):
     bins = output("bins")
 
     @staticmethod
-    def create(scope: Scope, arr: OperandLike, size: OperandLike, weights: OperandLike, *, name: str | None = None) -> Bincount:
+    def create(
+        scope: Scope, arr: OperandLike, size: OperandLike, weights: OperandLike, *, name: str | None = None,
+    ) -> Bincount:
         """How often each value below `size` occurs, or the sum of its weights."""
         return Bincount(build(scope, Bincount.OP_NAME, [arr, size, weights], {}, name))
 
@@ -310,7 +317,10 @@ class Cumprod(OperandOp):
     out = output("out")
 
     @staticmethod
-    def create(scope: Scope, x: OperandLike, axis: OperandLike, *, exclusive: bool = False, reverse: bool = False, name: str | None = None) -> Cumprod:
+    def create(
+        scope: Scope, x: OperandLike, axis: OperandLike, *, exclusive: bool = False, reverse: bool = False,
+        name: str | None = None,
+    ) -> Cumprod:
         """The running product along an axis."""
         return Cumprod(build(scope, Cumprod.OP_NAME, [x, axis], {"exclusive": exclusive, "reverse": reverse}, name))
 
@@ -321,7 +331,10 @@ class Cumsum(OperandOp):
     out = output("out")
 
     @staticmethod
-    def create(scope: Scope, x: OperandLike, axis: OperandLike, *, exclusive: bool = False, reverse: bool = False, name: str | None = None) -> Cumsum:
+    def create(
+        scope: Scope, x: OperandLike, axis: OperandLike, *, exclusive: bool = False, reverse: bool = False,
+        name: str | None = None,
+    ) -> Cumsum:
         """The running sum along an axis."""
         return Cumsum(build(scope, Cumsum.OP_NAME, [x, axis], {"exclusive": exclusive, "reverse": reverse}, name))
 
@@ -332,9 +345,14 @@ class CumulativeLogsumexp(OperandOp):
     out = output("out")
 
     @staticmethod
-    def create(scope: Scope, x: OperandLike, axis: OperandLike, *, exclusive: bool = False, reverse: bool = False, name: str | None = None) -> CumulativeLogsumexp:
+    def create(
+        scope: Scope, x: OperandLike, axis: OperandLike, *, exclusive: bool = False, reverse: bool = False,
+        name: str | None = None,
+    ) -> CumulativeLogsumexp:
         """The logarithm of the running sum of exponentials along an axis."""
-        return CumulativeLogsumexp(build(scope, CumulativeLogsumexp.OP_NAME, [x, axis], {"exclusive": exclusive, "reverse": reverse}, name))
+        return CumulativeLogsumexp(build(
+            scope, CumulativeLogsumexp.OP_NAME, [x, axis], {"exclusive": exclusive, "reverse": reverse}, name,
+        ))
 
 
 @operator(group="math")
@@ -343,9 +361,14 @@ class DenseBincount(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, size: OperandLike, weights: OperandLike, *, binary_output: bool = False, name: str | None = None) -> DenseBincount:
+    def create(
+        scope: Scope, input: OperandLike, size: OperandLike, weights: OperandLike, *, binary_output: bool = False,
+        name: str | None = None,
+    ) -> DenseBincount:
         """The counts of the values of a vector, or of each row of a matrix."""
-        return DenseBincount(build(scope, DenseBincount.OP_NAME, [input, size, weights], {"binary_output": binary_output}, name))
+        return DenseBincount(build(
+            scope, DenseBincount.OP_NAME, [input, size, weights], {"binary_output": binary_output}, name,
+        ))
 
 
 @operator(group="math")
@@ -355,7 +378,7 @@ class Digamma(OperandOp):
 
     @staticmethod
     def create(scope: Scope, x: OperandLike, *, name: str | None = None) -> Digamma:
-        """The derivative of the gamma function's logarithm. It is NaN at the poles."""
+        """The derivative of the gamma function's logarithm."""
         return Digamma(build(scope, Digamma.OP_NAME, [x], {}, name))
 
 
@@ -387,7 +410,9 @@ class Equal(OperandOp):
     z = output("z")
 
     @staticmethod
-    def create(scope: Scope, x: OperandLike, y: OperandLike, *, incompatible_shape_error: bool = True, name: str | None = None) -> Equal:
+    def create(
+        scope: Scope, x: OperandLike, y: OperandLike, *, incompatible_shape_error: bool = True, name: str | None = None,
+    ) -> Equal:
         """`x == y`. Shapes that do not broadcast give an error, or a single False."""
         return Equal(build(scope, Equal.OP_NAME, [x, y], {"incompatible_shape_error": incompatible_shape_error}, name))
 
@@ -399,7 +424,7 @@ class Erf(OperandOp):
 
     @staticmethod
     def create(scope: Scope, x: OperandLike, *, name: str | None = None) -> Erf:
-        """The error function of each element."""
+        """The error function of each element. In float64 it is NaN at the infinities, as TensorFlow's is."""
         return Erf(build(scope, Erf.OP_NAME, [x], {}, name))
 
 
@@ -695,7 +720,10 @@ class Mean(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, reduction_indices: OperandLike, *, keep_dims: bool = False, name: str | None = None) -> Mean:
+    def create(
+        scope: Scope, input: OperandLike, reduction_indices: OperandLike, *, keep_dims: bool = False,
+        name: str | None = None,
+    ) -> Mean:
         """The average along some axes. Integers are summed in 64 bits, and round toward zero."""
         return Mean(build(scope, Mean.OP_NAME, [input, reduction_indices], {"keep_dims": keep_dims}, name))
 
@@ -783,9 +811,13 @@ class NotEqual(OperandOp):
     z = output("z")
 
     @staticmethod
-    def create(scope: Scope, x: OperandLike, y: OperandLike, *, incompatible_shape_error: bool = True, name: str | None = None) -> NotEqual:
+    def create(
+        scope: Scope, x: OperandLike, y: OperandLike, *, incompatible_shape_error: bool = True, name: str | None = None,
+    ) -> NotEqual:
         """`x != y`. Shapes that do not broadcast give an error, or a single True."""
-        return NotEqual(build(scope, NotEqual.OP_NAME, [x, y], {"incompatible_shape_error": incompatible_shape_error}, name))
+        return NotEqual(build(
+            scope, NotEqual.OP_NAME, [x, y], {"incompatible_shape_error": incompatible_shape_error}, name,
+        ))
 
 
 @operator(group="math")
@@ -829,9 +861,14 @@ class QuantizedAdd(Op):
     max_z = output("max_z")
 
     @staticmethod
-    def create(scope: Scope, x: OperandLike, y: OperandLike, min_x: OperandLike, max_x: OperandLike, min_y: OperandLike, max_y: OperandLike, *, Toutput: DType = _dtypes.qint32, name: str | None = None) -> QuantizedAdd:
+    def create(
+        scope: Scope, x: OperandLike, y: OperandLike, min_x: OperandLike, max_x: OperandLike, min_y: OperandLike,
+        max_y: OperandLike, *, Toutput: DType = _dtypes.qint32, name: str | None = None,
+    ) -> QuantizedAdd:
         """The QuantizedAdd op."""
-        return QuantizedAdd(build(scope, QuantizedAdd.OP_NAME, [x, y, min_x, max_x, min_y, max_y], {"Toutput": Toutput}, name))
+        return QuantizedAdd(build(
+            scope, QuantizedAdd.OP_NAME, [x, y, min_x, max_x, min_y, max_y], {"Toutput": Toutput}, name,
+        ))
 
 
 @operator(group="math")
@@ -842,9 +879,14 @@ class QuantizedMul(Op):
     max_z = output("max_z")
 
     @staticmethod
-    def create(scope: Scope, x: OperandLike, y: OperandLike, min_x: OperandLike, max_x: OperandLike, min_y: OperandLike, max_y: OperandLike, *, Toutput: DType = _dtypes.qint32, name: str | None = None) -> QuantizedMul:
+    def create(
+        scope: Scope, x: OperandLike, y: OperandLike, min_x: OperandLike, max_x: OperandLike, min_y: OperandLike,
+        max_y: OperandLike, *, Toutput: DType = _dtypes.qint32, name: str | None = None,
+    ) -> QuantizedMul:
         """The QuantizedMul op."""
-        return QuantizedMul(build(scope, QuantizedMul.OP_NAME, [x, y, min_x, max_x, min_y, max_y], {"Toutput": Toutput}, name))
+        return QuantizedMul(build(
+            scope, QuantizedMul.OP_NAME, [x, y, min_x, max_x, min_y, max_y], {"Toutput": Toutput}, name,
+        ))
 
 
 @operator(group="math")
@@ -887,7 +929,7 @@ class ReciprocalGrad(OperandOp):
 
     @staticmethod
     def create(scope: Scope, y: OperandLike, dy: OperandLike, *, name: str | None = None) -> ReciprocalGrad:
-        """The gradient of `y = 1 / x`."""
+        """The gradient of `y = 1 / x`. It is zero where `dy` is, even at the pole."""
         return ReciprocalGrad(build(scope, ReciprocalGrad.OP_NAME, [y, dy], {}, name))
 
 
@@ -898,9 +940,15 @@ class RequantizationRangePerChannel(Op):
     output_max = output("output_max")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, input_min: OperandLike, input_max: OperandLike, clip_value_max: float, *, name: str | None = None) -> RequantizationRangePerChannel:
+    def create(
+        scope: Scope, input: OperandLike, input_min: OperandLike, input_max: OperandLike, clip_value_max: float, *,
+        name: str | None = None,
+    ) -> RequantizationRangePerChannel:
         """The RequantizationRangePerChannel op."""
-        return RequantizationRangePerChannel(build(scope, RequantizationRangePerChannel.OP_NAME, [input, input_min, input_max], {"clip_value_max": clip_value_max}, name))
+        return RequantizationRangePerChannel(build(
+            scope, RequantizationRangePerChannel.OP_NAME, [input, input_min, input_max],
+            {"clip_value_max": clip_value_max}, name,
+        ))
 
 
 @operator(group="math")
@@ -911,9 +959,16 @@ class RequantizePerChannel(Op):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, input: OperandLike, input_min: OperandLike, input_max: OperandLike, requested_output_min: OperandLike, requested_output_max: OperandLike, *, out_type: DType = _dtypes.quint8, name: str | None = None) -> RequantizePerChannel:
+    def create(
+        scope: Scope, input: OperandLike, input_min: OperandLike, input_max: OperandLike,
+        requested_output_min: OperandLike, requested_output_max: OperandLike, *, out_type: DType = _dtypes.quint8,
+        name: str | None = None,
+    ) -> RequantizePerChannel:
         """The RequantizePerChannel op."""
-        return RequantizePerChannel(build(scope, RequantizePerChannel.OP_NAME, [input, input_min, input_max, requested_output_min, requested_output_max], {"out_type": out_type}, name))
+        return RequantizePerChannel(build(
+            scope, RequantizePerChannel.OP_NAME, [input, input_min, input_max, requested_output_min,
+            requested_output_max], {"out_type": out_type}, name,
+        ))
 
 
 @operator(group="math")
@@ -956,7 +1011,7 @@ class RsqrtGrad(OperandOp):
 
     @staticmethod
     def create(scope: Scope, y: OperandLike, dy: OperandLike, *, name: str | None = None) -> RsqrtGrad:
-        """The gradient of `y = 1 / sqrt(x)`."""
+        """The gradient of `y = 1 / sqrt(x)`. It is zero where `dy` is, even at the pole."""
         return RsqrtGrad(build(scope, RsqrtGrad.OP_NAME, [y, dy], {}, name))
 
 
@@ -966,7 +1021,10 @@ class SegmentMax(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, data: OperandLike, segment_ids: OperandLike, num_segments: OperandLike, *, name: str | None = None) -> SegmentMax:
+    def create(
+        scope: Scope, data: OperandLike, segment_ids: OperandLike, num_segments: OperandLike, *,
+        name: str | None = None,
+    ) -> SegmentMax:
         """Combine each run of rows with one id, into a given number of segments."""
         return SegmentMax(build(scope, SegmentMax.OP_NAME, [data, segment_ids, num_segments], {}, name))
 
@@ -988,7 +1046,10 @@ class SegmentMin(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, data: OperandLike, segment_ids: OperandLike, num_segments: OperandLike, *, name: str | None = None) -> SegmentMin:
+    def create(
+        scope: Scope, data: OperandLike, segment_ids: OperandLike, num_segments: OperandLike, *,
+        name: str | None = None,
+    ) -> SegmentMin:
         """Combine each run of rows with one id, into a given number of segments."""
         return SegmentMin(build(scope, SegmentMin.OP_NAME, [data, segment_ids, num_segments], {}, name))
 
@@ -999,7 +1060,10 @@ class SegmentProd(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, data: OperandLike, segment_ids: OperandLike, num_segments: OperandLike, *, name: str | None = None) -> SegmentProd:
+    def create(
+        scope: Scope, data: OperandLike, segment_ids: OperandLike, num_segments: OperandLike, *,
+        name: str | None = None,
+    ) -> SegmentProd:
         """Combine each run of rows with one id, into a given number of segments."""
         return SegmentProd(build(scope, SegmentProd.OP_NAME, [data, segment_ids, num_segments], {}, name))
 
@@ -1010,7 +1074,10 @@ class SegmentSum(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, data: OperandLike, segment_ids: OperandLike, num_segments: OperandLike, *, name: str | None = None) -> SegmentSum:
+    def create(
+        scope: Scope, data: OperandLike, segment_ids: OperandLike, num_segments: OperandLike, *,
+        name: str | None = None,
+    ) -> SegmentSum:
         """Combine each run of rows with one id, into a given number of segments."""
         return SegmentSum(build(scope, SegmentSum.OP_NAME, [data, segment_ids, num_segments], {}, name))
 
@@ -1076,7 +1143,10 @@ class SobolSample(OperandOp):
     samples = output("samples")
 
     @staticmethod
-    def create(scope: Scope, dim: OperandLike, num_results: OperandLike, skip: OperandLike, *, dtype: DType = _dtypes.float32, name: str | None = None) -> SobolSample:
+    def create(
+        scope: Scope, dim: OperandLike, num_results: OperandLike, skip: OperandLike, *, dtype: DType = _dtypes.float32,
+        name: str | None = None,
+    ) -> SobolSample:
         """The SobolSample op."""
         return SobolSample(build(scope, SobolSample.OP_NAME, [dim, num_results, skip], {"dtype": dtype}, name))
 
@@ -1121,7 +1191,7 @@ class SqrtGrad(OperandOp):
 
     @staticmethod
     def create(scope: Scope, y: OperandLike, dy: OperandLike, *, name: str | None = None) -> SqrtGrad:
-        """The gradient of `y = sqrt(x)`."""
+        """The gradient of `y = sqrt(x)`. It is zero where `dy` is, even at the pole."""
         return SqrtGrad(build(scope, SqrtGrad.OP_NAME, [y, dy], {}, name))
 
 
@@ -1219,9 +1289,24 @@ class UniformQuantizedAdd(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, lhs: OperandLike, rhs: OperandLike, lhs_scales: OperandLike, lhs_zero_points: OperandLike, rhs_scales: OperandLike, rhs_zero_points: OperandLike, output_scales: OperandLike, output_zero_points: OperandLike, lhs_quantization_min_val: int, lhs_quantization_max_val: int, rhs_quantization_min_val: int, rhs_quantization_max_val: int, output_quantization_min_val: int, output_quantization_max_val: int, *, lhs_quantization_axis: int = -1, rhs_quantization_axis: int = -1, output_quantization_axis: int = -1, name: str | None = None) -> UniformQuantizedAdd:
+    def create(
+        scope: Scope, lhs: OperandLike, rhs: OperandLike, lhs_scales: OperandLike, lhs_zero_points: OperandLike,
+        rhs_scales: OperandLike, rhs_zero_points: OperandLike, output_scales: OperandLike,
+        output_zero_points: OperandLike, lhs_quantization_min_val: int, lhs_quantization_max_val: int,
+        rhs_quantization_min_val: int, rhs_quantization_max_val: int, output_quantization_min_val: int,
+        output_quantization_max_val: int, *, lhs_quantization_axis: int = -1, rhs_quantization_axis: int = -1,
+        output_quantization_axis: int = -1, name: str | None = None,
+    ) -> UniformQuantizedAdd:
         """The UniformQuantizedAdd op."""
-        return UniformQuantizedAdd(build(scope, UniformQuantizedAdd.OP_NAME, [lhs, rhs, lhs_scales, lhs_zero_points, rhs_scales, rhs_zero_points, output_scales, output_zero_points], {"lhs_quantization_axis": lhs_quantization_axis, "lhs_quantization_min_val": lhs_quantization_min_val, "lhs_quantization_max_val": lhs_quantization_max_val, "rhs_quantization_axis": rhs_quantization_axis, "rhs_quantization_min_val": rhs_quantization_min_val, "rhs_quantization_max_val": rhs_quantization_max_val, "output_quantization_axis": output_quantization_axis, "output_quantization_min_val": output_quantization_min_val, "output_quantization_max_val": output_quantization_max_val}, name))
+        return UniformQuantizedAdd(build(
+            scope, UniformQuantizedAdd.OP_NAME, [lhs, rhs, lhs_scales, lhs_zero_points, rhs_scales, rhs_zero_points,
+            output_scales, output_zero_points], {"lhs_quantization_axis": lhs_quantization_axis,
+            "lhs_quantization_min_val": lhs_quantization_min_val, "lhs_quantization_max_val": lhs_quantization_max_val,
+            "rhs_quantization_axis": rhs_quantization_axis, "rhs_quantization_min_val": rhs_quantization_min_val,
+            "rhs_quantization_max_val": rhs_quantization_max_val, "output_quantization_axis": output_quantization_axis,
+            "output_quantization_min_val": output_quantization_min_val,
+            "output_quantization_max_val": output_quantization_max_val}, name,
+        ))
 
 
 @operator(group="math")
@@ -1230,7 +1315,10 @@ class UnsortedSegmentMax(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, data: OperandLike, segment_ids: OperandLike, num_segments: OperandLike, *, name: str | None = None) -> UnsortedSegmentMax:
+    def create(
+        scope: Scope, data: OperandLike, segment_ids: OperandLike, num_segments: OperandLike, *,
+        name: str | None = None,
+    ) -> UnsortedSegmentMax:
         """Combine the slices that share an id. A negative id drops its slice."""
         return UnsortedSegmentMax(build(scope, UnsortedSegmentMax.OP_NAME, [data, segment_ids, num_segments], {}, name))
 
@@ -1241,7 +1329,10 @@ class UnsortedSegmentMin(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, data: OperandLike, segment_ids: OperandLike, num_segments: OperandLike, *, name: str | None = None) -> UnsortedSegmentMin:
+    def create(
+        scope: Scope, data: OperandLike, segment_ids: OperandLike, num_segments: OperandLike, *,
+        name: str | None = None,
+    ) -> UnsortedSegmentMin:
         """Combine the slices that share an id. A negative id drops its slice."""
         return UnsortedSegmentMin(build(scope, UnsortedSegmentMin.OP_NAME, [data, segment_ids, num_segments], {}, name))
 
@@ -1252,9 +1343,14 @@ class UnsortedSegmentProd(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, data: OperandLike, segment_ids: OperandLike, num_segments: OperandLike, *, name: str | None = None) -> UnsortedSegmentProd:
+    def create(
+        scope: Scope, data: OperandLike, segment_ids: OperandLike, num_segments: OperandLike, *,
+        name: str | None = None,
+    ) -> UnsortedSegmentProd:
         """Combine the slices that share an id. A negative id drops its slice."""
-        return UnsortedSegmentProd(build(scope, UnsortedSegmentProd.OP_NAME, [data, segment_ids, num_segments], {}, name))
+        return UnsortedSegmentProd(build(
+            scope, UnsortedSegmentProd.OP_NAME, [data, segment_ids, num_segments], {}, name,
+        ))
 
 
 @operator(group="math")
@@ -1263,7 +1359,10 @@ class UnsortedSegmentSum(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, data: OperandLike, segment_ids: OperandLike, num_segments: OperandLike, *, name: str | None = None) -> UnsortedSegmentSum:
+    def create(
+        scope: Scope, data: OperandLike, segment_ids: OperandLike, num_segments: OperandLike, *,
+        name: str | None = None,
+    ) -> UnsortedSegmentSum:
         """Combine the slices that share an id. A negative id drops its slice."""
         return UnsortedSegmentSum(build(scope, UnsortedSegmentSum.OP_NAME, [data, segment_ids, num_segments], {}, name))
 

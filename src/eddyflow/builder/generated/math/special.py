@@ -2,18 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-
-from numpy.typing import ArrayLike
-
-from eddyflow import dtypes as _dtypes
 from eddyflow.builder.nodes import build
 from eddyflow.builder.operands import OperandLike
-from eddyflow.builder.operators import Op, OperandOp, operator, output, output_list
-from eddyflow.builder.ops import Shape as _Shape
+from eddyflow.builder.operators import OperandOp, operator, output
 from eddyflow.builder.scope import Scope
-from eddyflow.dtypes import DType
-from eddyflow.graph import FunctionRef
 
 
 @operator(group="math.special")
@@ -122,7 +114,7 @@ class Expint(OperandOp):
 
     @staticmethod
     def create(scope: Scope, x: OperandLike, *, name: str | None = None) -> Expint:
-        """The exponential integral, of numbers that are not negative."""
+        """The special function `expi` of each element."""
         return Expint(build(scope, Expint.OP_NAME, [x], {}, name))
 
 

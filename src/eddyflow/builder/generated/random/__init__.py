@@ -2,18 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-
-from numpy.typing import ArrayLike
-
 from eddyflow import dtypes as _dtypes
 from eddyflow.builder.nodes import build
 from eddyflow.builder.operands import OperandLike
-from eddyflow.builder.operators import Op, OperandOp, operator, output, output_list
-from eddyflow.builder.ops import Shape as _Shape
+from eddyflow.builder.operators import Op, OperandOp, operator, output
 from eddyflow.builder.scope import Scope
 from eddyflow.dtypes import DType
-from eddyflow.graph import FunctionRef
 
 from . import experimental as experimental
 
@@ -26,9 +20,15 @@ class AllCandidateSampler(Op):
     sampled_expected_count = output("sampled_expected_count")
 
     @staticmethod
-    def create(scope: Scope, true_classes: OperandLike, num_true: int, num_sampled: int, unique: bool, *, seed: int = 0, seed2: int = 0, name: str | None = None) -> AllCandidateSampler:
-        """The AllCandidateSampler op."""
-        return AllCandidateSampler(build(scope, AllCandidateSampler.OP_NAME, [true_classes], {"num_true": num_true, "num_sampled": num_sampled, "unique": unique, "seed": seed, "seed2": seed2}, name))
+    def create(
+        scope: Scope, true_classes: OperandLike, num_true: int, num_sampled: int, unique: bool, *, seed: int = 0,
+        seed2: int = 0, name: str | None = None,
+    ) -> AllCandidateSampler:
+        """Every class, each expected once."""
+        return AllCandidateSampler(build(
+            scope, AllCandidateSampler.OP_NAME, [true_classes], {"num_true": num_true, "num_sampled": num_sampled,
+            "unique": unique, "seed": seed, "seed2": seed2}, name,
+        ))
 
 
 @operator(group="random")
@@ -38,7 +38,9 @@ class AnonymousRandomSeedGenerator(Op):
     deleter = output("deleter")
 
     @staticmethod
-    def create(scope: Scope, seed: OperandLike, seed2: OperandLike, *, name: str | None = None) -> AnonymousRandomSeedGenerator:
+    def create(
+        scope: Scope, seed: OperandLike, seed2: OperandLike, *, name: str | None = None,
+    ) -> AnonymousRandomSeedGenerator:
         """The AnonymousRandomSeedGenerator op."""
         return AnonymousRandomSeedGenerator(build(scope, AnonymousRandomSeedGenerator.OP_NAME, [seed, seed2], {}, name))
 
@@ -50,7 +52,9 @@ class AnonymousSeedGenerator(Op):
     deleter = output("deleter")
 
     @staticmethod
-    def create(scope: Scope, seed: OperandLike, seed2: OperandLike, reshuffle: OperandLike, *, name: str | None = None) -> AnonymousSeedGenerator:
+    def create(
+        scope: Scope, seed: OperandLike, seed2: OperandLike, reshuffle: OperandLike, *, name: str | None = None,
+    ) -> AnonymousSeedGenerator:
         """The AnonymousSeedGenerator op."""
         return AnonymousSeedGenerator(build(scope, AnonymousSeedGenerator.OP_NAME, [seed, seed2, reshuffle], {}, name))
 
@@ -60,7 +64,9 @@ class DeleteRandomSeedGenerator(Op):
     OP_NAME = "DeleteRandomSeedGenerator"
 
     @staticmethod
-    def create(scope: Scope, handle: OperandLike, deleter: OperandLike, *, name: str | None = None) -> DeleteRandomSeedGenerator:
+    def create(
+        scope: Scope, handle: OperandLike, deleter: OperandLike, *, name: str | None = None,
+    ) -> DeleteRandomSeedGenerator:
         """The DeleteRandomSeedGenerator op."""
         return DeleteRandomSeedGenerator(build(scope, DeleteRandomSeedGenerator.OP_NAME, [handle, deleter], {}, name))
 
@@ -70,7 +76,9 @@ class DeleteSeedGenerator(Op):
     OP_NAME = "DeleteSeedGenerator"
 
     @staticmethod
-    def create(scope: Scope, handle: OperandLike, deleter: OperandLike, *, name: str | None = None) -> DeleteSeedGenerator:
+    def create(
+        scope: Scope, handle: OperandLike, deleter: OperandLike, *, name: str | None = None,
+    ) -> DeleteSeedGenerator:
         """The DeleteSeedGenerator op."""
         return DeleteSeedGenerator(build(scope, DeleteSeedGenerator.OP_NAME, [handle, deleter], {}, name))
 
@@ -94,9 +102,15 @@ class LogUniformCandidateSampler(Op):
     sampled_expected_count = output("sampled_expected_count")
 
     @staticmethod
-    def create(scope: Scope, true_classes: OperandLike, num_true: int, num_sampled: int, unique: bool, range_max: int, *, seed: int = 0, seed2: int = 0, name: str | None = None) -> LogUniformCandidateSampler:
-        """The LogUniformCandidateSampler op."""
-        return LogUniformCandidateSampler(build(scope, LogUniformCandidateSampler.OP_NAME, [true_classes], {"num_true": num_true, "num_sampled": num_sampled, "unique": unique, "range_max": range_max, "seed": seed, "seed2": seed2}, name))
+    def create(
+        scope: Scope, true_classes: OperandLike, num_true: int, num_sampled: int, unique: bool, range_max: int, *,
+        seed: int = 0, seed2: int = 0, name: str | None = None,
+    ) -> LogUniformCandidateSampler:
+        """Candidates, and how often the true classes and the candidates are expected among them."""
+        return LogUniformCandidateSampler(build(
+            scope, LogUniformCandidateSampler.OP_NAME, [true_classes], {"num_true": num_true,
+            "num_sampled": num_sampled, "unique": unique, "range_max": range_max, "seed": seed, "seed2": seed2}, name,
+        ))
 
 
 @operator(group="random")
@@ -105,9 +119,15 @@ class Multinomial(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, logits: OperandLike, num_samples: OperandLike, *, seed: int = 0, seed2: int = 0, output_dtype: DType = _dtypes.int64, name: str | None = None) -> Multinomial:
-        """The Multinomial op."""
-        return Multinomial(build(scope, Multinomial.OP_NAME, [logits, num_samples], {"seed": seed, "seed2": seed2, "output_dtype": output_dtype}, name))
+    def create(
+        scope: Scope, logits: OperandLike, num_samples: OperandLike, *, seed: int = 0, seed2: int = 0,
+        output_dtype: DType = _dtypes.int64, name: str | None = None,
+    ) -> Multinomial:
+        """Classes drawn from the softmax of each row."""
+        return Multinomial(build(
+            scope, Multinomial.OP_NAME, [logits, num_samples], {"seed": seed, "seed2": seed2,
+            "output_dtype": output_dtype}, name,
+        ))
 
 
 @operator(group="random")
@@ -116,8 +136,10 @@ class NonDeterministicInts(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, shape: OperandLike, *, dtype: DType = _dtypes.int64, name: str | None = None) -> NonDeterministicInts:
-        """The NonDeterministicInts op."""
+    def create(
+        scope: Scope, shape: OperandLike, *, dtype: DType = _dtypes.int64, name: str | None = None,
+    ) -> NonDeterministicInts:
+        """Integers from the operating system's entropy."""
         return NonDeterministicInts(build(scope, NonDeterministicInts.OP_NAME, [shape], {"dtype": dtype}, name))
 
 
@@ -127,9 +149,15 @@ class ParameterizedTruncatedNormal(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, shape: OperandLike, means: OperandLike, stdevs: OperandLike, minvals: OperandLike, maxvals: OperandLike, *, seed: int = 0, seed2: int = 0, name: str | None = None) -> ParameterizedTruncatedNormal:
-        """The ParameterizedTruncatedNormal op."""
-        return ParameterizedTruncatedNormal(build(scope, ParameterizedTruncatedNormal.OP_NAME, [shape, means, stdevs, minvals, maxvals], {"seed": seed, "seed2": seed2}, name))
+    def create(
+        scope: Scope, shape: OperandLike, means: OperandLike, stdevs: OperandLike, minvals: OperandLike,
+        maxvals: OperandLike, *, seed: int = 0, seed2: int = 0, name: str | None = None,
+    ) -> ParameterizedTruncatedNormal:
+        """Each parameter is one value, or one for each index of the first axis."""
+        return ParameterizedTruncatedNormal(build(
+            scope, ParameterizedTruncatedNormal.OP_NAME, [shape, means, stdevs, minvals, maxvals], {"seed": seed,
+            "seed2": seed2}, name,
+        ))
 
 
 @operator(group="random")
@@ -138,8 +166,10 @@ class RandomGamma(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, shape: OperandLike, alpha: OperandLike, *, seed: int = 0, seed2: int = 0, name: str | None = None) -> RandomGamma:
-        """The RandomGamma op."""
+    def create(
+        scope: Scope, shape: OperandLike, alpha: OperandLike, *, seed: int = 0, seed2: int = 0, name: str | None = None,
+    ) -> RandomGamma:
+        """Gamma values, `shape` of them for each element of `alpha`."""
         return RandomGamma(build(scope, RandomGamma.OP_NAME, [shape, alpha], {"seed": seed, "seed2": seed2}, name))
 
 
@@ -160,9 +190,14 @@ class RandomPoisson(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, shape: OperandLike, rate: OperandLike, *, seed: int = 0, seed2: int = 0, dtype: DType = _dtypes.int64, name: str | None = None) -> RandomPoisson:
-        """The RandomPoissonV2 op."""
-        return RandomPoisson(build(scope, RandomPoisson.OP_NAME, [shape, rate], {"seed": seed, "seed2": seed2, "dtype": dtype}, name))
+    def create(
+        scope: Scope, shape: OperandLike, rate: OperandLike, *, seed: int = 0, seed2: int = 0,
+        dtype: DType = _dtypes.int64, name: str | None = None,
+    ) -> RandomPoisson:
+        """Poisson values, `shape` of them for each element of `rate`."""
+        return RandomPoisson(build(
+            scope, RandomPoisson.OP_NAME, [shape, rate], {"seed": seed, "seed2": seed2, "dtype": dtype}, name,
+        ))
 
 
 @operator(group="random")
@@ -171,8 +206,10 @@ class RandomShuffle(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, value: OperandLike, *, seed: int = 0, seed2: int = 0, name: str | None = None) -> RandomShuffle:
-        """The RandomShuffle op."""
+    def create(
+        scope: Scope, value: OperandLike, *, seed: int = 0, seed2: int = 0, name: str | None = None,
+    ) -> RandomShuffle:
+        """The rows in a random order."""
         return RandomShuffle(build(scope, RandomShuffle.OP_NAME, [value], {"seed": seed, "seed2": seed2}, name))
 
 
@@ -182,9 +219,13 @@ class RandomStandardNormal(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, shape: OperandLike, dtype: DType, *, seed: int = 0, seed2: int = 0, name: str | None = None) -> RandomStandardNormal:
-        """The RandomStandardNormal op."""
-        return RandomStandardNormal(build(scope, RandomStandardNormal.OP_NAME, [shape], {"seed": seed, "seed2": seed2, "dtype": dtype}, name))
+    def create(
+        scope: Scope, shape: OperandLike, dtype: DType, *, seed: int = 0, seed2: int = 0, name: str | None = None,
+    ) -> RandomStandardNormal:
+        """Values from the node's own stream."""
+        return RandomStandardNormal(build(
+            scope, RandomStandardNormal.OP_NAME, [shape], {"seed": seed, "seed2": seed2, "dtype": dtype}, name,
+        ))
 
 
 @operator(group="random")
@@ -193,9 +234,13 @@ class RandomUniform(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, shape: OperandLike, dtype: DType, *, seed: int = 0, seed2: int = 0, name: str | None = None) -> RandomUniform:
-        """The RandomUniform op."""
-        return RandomUniform(build(scope, RandomUniform.OP_NAME, [shape], {"seed": seed, "seed2": seed2, "dtype": dtype}, name))
+    def create(
+        scope: Scope, shape: OperandLike, dtype: DType, *, seed: int = 0, seed2: int = 0, name: str | None = None,
+    ) -> RandomUniform:
+        """Values from the node's own stream."""
+        return RandomUniform(build(
+            scope, RandomUniform.OP_NAME, [shape], {"seed": seed, "seed2": seed2, "dtype": dtype}, name,
+        ))
 
 
 @operator(group="random")
@@ -204,9 +249,14 @@ class RandomUniformInt(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, shape: OperandLike, minval: OperandLike, maxval: OperandLike, *, seed: int = 0, seed2: int = 0, name: str | None = None) -> RandomUniformInt:
-        """The RandomUniformInt op."""
-        return RandomUniformInt(build(scope, RandomUniformInt.OP_NAME, [shape, minval, maxval], {"seed": seed, "seed2": seed2}, name))
+    def create(
+        scope: Scope, shape: OperandLike, minval: OperandLike, maxval: OperandLike, *, seed: int = 0, seed2: int = 0,
+        name: str | None = None,
+    ) -> RandomUniformInt:
+        """Integers in a range, from the node's own stream."""
+        return RandomUniformInt(build(
+            scope, RandomUniformInt.OP_NAME, [shape, minval, maxval], {"seed": seed, "seed2": seed2}, name,
+        ))
 
 
 @operator(group="random")
@@ -215,9 +265,17 @@ class RecordInput(OperandOp):
     records = output("records")
 
     @staticmethod
-    def create(scope: Scope, file_pattern: str, *, file_random_seed: int = 301, file_shuffle_shift_ratio: float = 0.0, file_buffer_size: int = 10000, file_parallelism: int = 16, batch_size: int = 32, compression_type: str = "", name: str | None = None) -> RecordInput:
+    def create(
+        scope: Scope, file_pattern: str, *, file_random_seed: int = 301, file_shuffle_shift_ratio: float = 0.0,
+        file_buffer_size: int = 10000, file_parallelism: int = 16, batch_size: int = 32, compression_type: str = "",
+        name: str | None = None,
+    ) -> RecordInput:
         """The RecordInput op."""
-        return RecordInput(build(scope, RecordInput.OP_NAME, [], {"file_pattern": file_pattern, "file_random_seed": file_random_seed, "file_shuffle_shift_ratio": file_shuffle_shift_ratio, "file_buffer_size": file_buffer_size, "file_parallelism": file_parallelism, "batch_size": batch_size, "compression_type": compression_type}, name))
+        return RecordInput(build(
+            scope, RecordInput.OP_NAME, [], {"file_pattern": file_pattern, "file_random_seed": file_random_seed,
+            "file_shuffle_shift_ratio": file_shuffle_shift_ratio, "file_buffer_size": file_buffer_size,
+            "file_parallelism": file_parallelism, "batch_size": batch_size, "compression_type": compression_type}, name,
+        ))
 
 
 @operator(group="random")
@@ -226,8 +284,10 @@ class RngReadAndSkip(OperandOp):
     value = output("value")
 
     @staticmethod
-    def create(scope: Scope, resource: OperandLike, alg: OperandLike, delta: OperandLike, *, name: str | None = None) -> RngReadAndSkip:
-        """The RngReadAndSkip op."""
+    def create(
+        scope: Scope, resource: OperandLike, alg: OperandLike, delta: OperandLike, *, name: str | None = None,
+    ) -> RngReadAndSkip:
+        """A generator's state, which then moves on as if it had given `delta` values."""
         return RngReadAndSkip(build(scope, RngReadAndSkip.OP_NAME, [resource, alg, delta], {}, name))
 
 
@@ -236,8 +296,10 @@ class RngSkip(Op):
     OP_NAME = "RngSkip"
 
     @staticmethod
-    def create(scope: Scope, resource: OperandLike, algorithm: OperandLike, delta: OperandLike, *, name: str | None = None) -> RngSkip:
-        """The RngSkip op."""
+    def create(
+        scope: Scope, resource: OperandLike, algorithm: OperandLike, delta: OperandLike, *, name: str | None = None,
+    ) -> RngSkip:
+        """A generator's state, which then moves on as if it had given `delta` values."""
         return RngSkip(build(scope, RngSkip.OP_NAME, [resource, algorithm, delta], {}, name))
 
 
@@ -247,9 +309,14 @@ class StatefulRandomBinomial(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, resource: OperandLike, algorithm: OperandLike, shape: OperandLike, counts: OperandLike, probs: OperandLike, *, dtype: DType = _dtypes.int64, name: str | None = None) -> StatefulRandomBinomial:
-        """The StatefulRandomBinomial op."""
-        return StatefulRandomBinomial(build(scope, StatefulRandomBinomial.OP_NAME, [resource, algorithm, shape, counts, probs], {"dtype": dtype}, name))
+    def create(
+        scope: Scope, resource: OperandLike, algorithm: OperandLike, shape: OperandLike, counts: OperandLike,
+        probs: OperandLike, *, dtype: DType = _dtypes.int64, name: str | None = None,
+    ) -> StatefulRandomBinomial:
+        """Binomial values from the stream in a variable."""
+        return StatefulRandomBinomial(build(
+            scope, StatefulRandomBinomial.OP_NAME, [resource, algorithm, shape, counts, probs], {"dtype": dtype}, name,
+        ))
 
 
 @operator(group="random")
@@ -258,9 +325,14 @@ class StatefulStandardNormal(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, resource: OperandLike, algorithm: OperandLike, shape: OperandLike, *, dtype: DType = _dtypes.float32, name: str | None = None) -> StatefulStandardNormal:
-        """The StatefulStandardNormalV2 op."""
-        return StatefulStandardNormal(build(scope, StatefulStandardNormal.OP_NAME, [resource, algorithm, shape], {"dtype": dtype}, name))
+    def create(
+        scope: Scope, resource: OperandLike, algorithm: OperandLike, shape: OperandLike, *,
+        dtype: DType = _dtypes.float32, name: str | None = None,
+    ) -> StatefulStandardNormal:
+        """Values from the stream in a variable."""
+        return StatefulStandardNormal(build(
+            scope, StatefulStandardNormal.OP_NAME, [resource, algorithm, shape], {"dtype": dtype}, name,
+        ))
 
 
 @operator(group="random")
@@ -269,9 +341,14 @@ class StatefulTruncatedNormal(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, resource: OperandLike, algorithm: OperandLike, shape: OperandLike, *, dtype: DType = _dtypes.float32, name: str | None = None) -> StatefulTruncatedNormal:
-        """The StatefulTruncatedNormal op."""
-        return StatefulTruncatedNormal(build(scope, StatefulTruncatedNormal.OP_NAME, [resource, algorithm, shape], {"dtype": dtype}, name))
+    def create(
+        scope: Scope, resource: OperandLike, algorithm: OperandLike, shape: OperandLike, *,
+        dtype: DType = _dtypes.float32, name: str | None = None,
+    ) -> StatefulTruncatedNormal:
+        """Values from the stream in a variable."""
+        return StatefulTruncatedNormal(build(
+            scope, StatefulTruncatedNormal.OP_NAME, [resource, algorithm, shape], {"dtype": dtype}, name,
+        ))
 
 
 @operator(group="random")
@@ -280,9 +357,14 @@ class StatefulUniform(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, resource: OperandLike, algorithm: OperandLike, shape: OperandLike, *, dtype: DType = _dtypes.float32, name: str | None = None) -> StatefulUniform:
-        """The StatefulUniform op."""
-        return StatefulUniform(build(scope, StatefulUniform.OP_NAME, [resource, algorithm, shape], {"dtype": dtype}, name))
+    def create(
+        scope: Scope, resource: OperandLike, algorithm: OperandLike, shape: OperandLike, *,
+        dtype: DType = _dtypes.float32, name: str | None = None,
+    ) -> StatefulUniform:
+        """Values from the stream in a variable."""
+        return StatefulUniform(build(
+            scope, StatefulUniform.OP_NAME, [resource, algorithm, shape], {"dtype": dtype}, name,
+        ))
 
 
 @operator(group="random")
@@ -291,9 +373,14 @@ class StatefulUniformFullInt(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, resource: OperandLike, algorithm: OperandLike, shape: OperandLike, *, dtype: DType = _dtypes.uint64, name: str | None = None) -> StatefulUniformFullInt:
-        """The StatefulUniformFullInt op."""
-        return StatefulUniformFullInt(build(scope, StatefulUniformFullInt.OP_NAME, [resource, algorithm, shape], {"dtype": dtype}, name))
+    def create(
+        scope: Scope, resource: OperandLike, algorithm: OperandLike, shape: OperandLike, *,
+        dtype: DType = _dtypes.uint64, name: str | None = None,
+    ) -> StatefulUniformFullInt:
+        """Values from the stream in a variable."""
+        return StatefulUniformFullInt(build(
+            scope, StatefulUniformFullInt.OP_NAME, [resource, algorithm, shape], {"dtype": dtype}, name,
+        ))
 
 
 @operator(group="random")
@@ -302,9 +389,14 @@ class StatefulUniformInt(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, resource: OperandLike, algorithm: OperandLike, shape: OperandLike, minval: OperandLike, maxval: OperandLike, *, name: str | None = None) -> StatefulUniformInt:
-        """The StatefulUniformInt op."""
-        return StatefulUniformInt(build(scope, StatefulUniformInt.OP_NAME, [resource, algorithm, shape, minval, maxval], {}, name))
+    def create(
+        scope: Scope, resource: OperandLike, algorithm: OperandLike, shape: OperandLike, minval: OperandLike,
+        maxval: OperandLike, *, name: str | None = None,
+    ) -> StatefulUniformInt:
+        """Integers in a range, from the stream in a variable."""
+        return StatefulUniformInt(build(
+            scope, StatefulUniformInt.OP_NAME, [resource, algorithm, shape, minval, maxval], {}, name,
+        ))
 
 
 @operator(group="random")
@@ -313,9 +405,14 @@ class StatelessMultinomial(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, logits: OperandLike, num_samples: OperandLike, seed: OperandLike, *, output_dtype: DType = _dtypes.int64, name: str | None = None) -> StatelessMultinomial:
-        """The StatelessMultinomial op."""
-        return StatelessMultinomial(build(scope, StatelessMultinomial.OP_NAME, [logits, num_samples, seed], {"output_dtype": output_dtype}, name))
+    def create(
+        scope: Scope, logits: OperandLike, num_samples: OperandLike, seed: OperandLike, *,
+        output_dtype: DType = _dtypes.int64, name: str | None = None,
+    ) -> StatelessMultinomial:
+        """Classes drawn from the softmax of each row, which depend on the seed alone."""
+        return StatelessMultinomial(build(
+            scope, StatelessMultinomial.OP_NAME, [logits, num_samples, seed], {"output_dtype": output_dtype}, name,
+        ))
 
 
 @operator(group="random")
@@ -324,9 +421,15 @@ class StatelessParameterizedTruncatedNormal(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, shape: OperandLike, seed: OperandLike, means: OperandLike, stddevs: OperandLike, minvals: OperandLike, maxvals: OperandLike, *, name: str | None = None) -> StatelessParameterizedTruncatedNormal:
-        """The StatelessParameterizedTruncatedNormal op."""
-        return StatelessParameterizedTruncatedNormal(build(scope, StatelessParameterizedTruncatedNormal.OP_NAME, [shape, seed, means, stddevs, minvals, maxvals], {}, name))
+    def create(
+        scope: Scope, shape: OperandLike, seed: OperandLike, means: OperandLike, stddevs: OperandLike,
+        minvals: OperandLike, maxvals: OperandLike, *, name: str | None = None,
+    ) -> StatelessParameterizedTruncatedNormal:
+        """The parameters broadcast to `shape`, and the values depend on the seed alone."""
+        return StatelessParameterizedTruncatedNormal(build(
+            scope, StatelessParameterizedTruncatedNormal.OP_NAME, [shape, seed, means, stddevs, minvals, maxvals], {},
+            name,
+        ))
 
 
 @operator(group="random")
@@ -335,9 +438,14 @@ class StatelessRandomBinomial(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, shape: OperandLike, seed: OperandLike, counts: OperandLike, probs: OperandLike, *, dtype: DType = _dtypes.int64, name: str | None = None) -> StatelessRandomBinomial:
-        """The StatelessRandomBinomial op."""
-        return StatelessRandomBinomial(build(scope, StatelessRandomBinomial.OP_NAME, [shape, seed, counts, probs], {"dtype": dtype}, name))
+    def create(
+        scope: Scope, shape: OperandLike, seed: OperandLike, counts: OperandLike, probs: OperandLike, *,
+        dtype: DType = _dtypes.int64, name: str | None = None,
+    ) -> StatelessRandomBinomial:
+        """Binomial values that depend on the seed alone."""
+        return StatelessRandomBinomial(build(
+            scope, StatelessRandomBinomial.OP_NAME, [shape, seed, counts, probs], {"dtype": dtype}, name,
+        ))
 
 
 @operator(group="random")
@@ -346,9 +454,14 @@ class StatelessRandomGamma(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, shape: OperandLike, key: OperandLike, counter: OperandLike, alg: OperandLike, alpha: OperandLike, *, name: str | None = None) -> StatelessRandomGamma:
-        """The StatelessRandomGammaV3 op."""
-        return StatelessRandomGamma(build(scope, StatelessRandomGamma.OP_NAME, [shape, key, counter, alg, alpha], {}, name))
+    def create(
+        scope: Scope, shape: OperandLike, key: OperandLike, counter: OperandLike, alg: OperandLike, alpha: OperandLike,
+        *, name: str | None = None,
+    ) -> StatelessRandomGamma:
+        """Gamma values that depend on the key and the counter alone."""
+        return StatelessRandomGamma(build(
+            scope, StatelessRandomGamma.OP_NAME, [shape, key, counter, alg, alpha], {}, name,
+        ))
 
 
 @operator(group="random")
@@ -358,7 +471,7 @@ class StatelessRandomGetAlg(OperandOp):
 
     @staticmethod
     def create(scope: Scope, *, name: str | None = None) -> StatelessRandomGetAlg:
-        """The StatelessRandomGetAlg op."""
+        """The algorithm that is chosen when none is asked for."""
         return StatelessRandomGetAlg(build(scope, StatelessRandomGetAlg.OP_NAME, [], {}, name))
 
 
@@ -370,7 +483,7 @@ class StatelessRandomGetKeyCounter(Op):
 
     @staticmethod
     def create(scope: Scope, seed: OperandLike, *, name: str | None = None) -> StatelessRandomGetKeyCounter:
-        """The StatelessRandomGetKeyCounter op."""
+        """The key and the counter that a seed stands for, and the algorithm."""
         return StatelessRandomGetKeyCounter(build(scope, StatelessRandomGetKeyCounter.OP_NAME, [seed], {}, name))
 
 
@@ -383,7 +496,7 @@ class StatelessRandomGetKeyCounterAlg(Op):
 
     @staticmethod
     def create(scope: Scope, seed: OperandLike, *, name: str | None = None) -> StatelessRandomGetKeyCounterAlg:
-        """The StatelessRandomGetKeyCounterAlg op."""
+        """The key and the counter that a seed stands for, and the algorithm."""
         return StatelessRandomGetKeyCounterAlg(build(scope, StatelessRandomGetKeyCounterAlg.OP_NAME, [seed], {}, name))
 
 
@@ -393,8 +506,10 @@ class StatelessRandomNormal(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, shape: OperandLike, seed: OperandLike, *, dtype: DType = _dtypes.float32, name: str | None = None) -> StatelessRandomNormal:
-        """The StatelessRandomNormal op."""
+    def create(
+        scope: Scope, shape: OperandLike, seed: OperandLike, *, dtype: DType = _dtypes.float32, name: str | None = None,
+    ) -> StatelessRandomNormal:
+        """Values that depend on the seed alone."""
         return StatelessRandomNormal(build(scope, StatelessRandomNormal.OP_NAME, [shape, seed], {"dtype": dtype}, name))
 
 
@@ -404,9 +519,14 @@ class StatelessRandomNormalV2(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, shape: OperandLike, key: OperandLike, counter: OperandLike, alg: OperandLike, *, dtype: DType = _dtypes.float32, name: str | None = None) -> StatelessRandomNormalV2:
-        """The StatelessRandomNormalV2 op."""
-        return StatelessRandomNormalV2(build(scope, StatelessRandomNormalV2.OP_NAME, [shape, key, counter, alg], {"dtype": dtype}, name))
+    def create(
+        scope: Scope, shape: OperandLike, key: OperandLike, counter: OperandLike, alg: OperandLike, *,
+        dtype: DType = _dtypes.float32, name: str | None = None,
+    ) -> StatelessRandomNormalV2:
+        """Values that depend on the key and the counter alone."""
+        return StatelessRandomNormalV2(build(
+            scope, StatelessRandomNormalV2.OP_NAME, [shape, key, counter, alg], {"dtype": dtype}, name,
+        ))
 
 
 @operator(group="random")
@@ -415,9 +535,13 @@ class StatelessRandomPoisson(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, shape: OperandLike, seed: OperandLike, lam: OperandLike, dtype: DType, *, name: str | None = None) -> StatelessRandomPoisson:
-        """The StatelessRandomPoisson op."""
-        return StatelessRandomPoisson(build(scope, StatelessRandomPoisson.OP_NAME, [shape, seed, lam], {"dtype": dtype}, name))
+    def create(
+        scope: Scope, shape: OperandLike, seed: OperandLike, lam: OperandLike, dtype: DType, *, name: str | None = None,
+    ) -> StatelessRandomPoisson:
+        """Poisson values that depend on the seed alone. `shape` ends in that of `lam`."""
+        return StatelessRandomPoisson(build(
+            scope, StatelessRandomPoisson.OP_NAME, [shape, seed, lam], {"dtype": dtype}, name,
+        ))
 
 
 @operator(group="random")
@@ -426,9 +550,13 @@ class StatelessRandomUniform(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, shape: OperandLike, seed: OperandLike, *, dtype: DType = _dtypes.float32, name: str | None = None) -> StatelessRandomUniform:
-        """The StatelessRandomUniform op."""
-        return StatelessRandomUniform(build(scope, StatelessRandomUniform.OP_NAME, [shape, seed], {"dtype": dtype}, name))
+    def create(
+        scope: Scope, shape: OperandLike, seed: OperandLike, *, dtype: DType = _dtypes.float32, name: str | None = None,
+    ) -> StatelessRandomUniform:
+        """Values that depend on the seed alone."""
+        return StatelessRandomUniform(build(
+            scope, StatelessRandomUniform.OP_NAME, [shape, seed], {"dtype": dtype}, name,
+        ))
 
 
 @operator(group="random")
@@ -437,9 +565,13 @@ class StatelessRandomUniformFullInt(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, shape: OperandLike, seed: OperandLike, *, dtype: DType = _dtypes.uint64, name: str | None = None) -> StatelessRandomUniformFullInt:
-        """The StatelessRandomUniformFullInt op."""
-        return StatelessRandomUniformFullInt(build(scope, StatelessRandomUniformFullInt.OP_NAME, [shape, seed], {"dtype": dtype}, name))
+    def create(
+        scope: Scope, shape: OperandLike, seed: OperandLike, *, dtype: DType = _dtypes.uint64, name: str | None = None,
+    ) -> StatelessRandomUniformFullInt:
+        """Values that depend on the seed alone."""
+        return StatelessRandomUniformFullInt(build(
+            scope, StatelessRandomUniformFullInt.OP_NAME, [shape, seed], {"dtype": dtype}, name,
+        ))
 
 
 @operator(group="random")
@@ -448,9 +580,14 @@ class StatelessRandomUniformFullIntV2(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, shape: OperandLike, key: OperandLike, counter: OperandLike, alg: OperandLike, *, dtype: DType = _dtypes.uint64, name: str | None = None) -> StatelessRandomUniformFullIntV2:
-        """The StatelessRandomUniformFullIntV2 op."""
-        return StatelessRandomUniformFullIntV2(build(scope, StatelessRandomUniformFullIntV2.OP_NAME, [shape, key, counter, alg], {"dtype": dtype}, name))
+    def create(
+        scope: Scope, shape: OperandLike, key: OperandLike, counter: OperandLike, alg: OperandLike, *,
+        dtype: DType = _dtypes.uint64, name: str | None = None,
+    ) -> StatelessRandomUniformFullIntV2:
+        """Values that depend on the key and the counter alone."""
+        return StatelessRandomUniformFullIntV2(build(
+            scope, StatelessRandomUniformFullIntV2.OP_NAME, [shape, key, counter, alg], {"dtype": dtype}, name,
+        ))
 
 
 @operator(group="random")
@@ -459,9 +596,14 @@ class StatelessRandomUniformInt(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, shape: OperandLike, seed: OperandLike, minval: OperandLike, maxval: OperandLike, *, name: str | None = None) -> StatelessRandomUniformInt:
-        """The StatelessRandomUniformInt op."""
-        return StatelessRandomUniformInt(build(scope, StatelessRandomUniformInt.OP_NAME, [shape, seed, minval, maxval], {}, name))
+    def create(
+        scope: Scope, shape: OperandLike, seed: OperandLike, minval: OperandLike, maxval: OperandLike, *,
+        name: str | None = None,
+    ) -> StatelessRandomUniformInt:
+        """Integers in a range that depend on the seed alone."""
+        return StatelessRandomUniformInt(build(
+            scope, StatelessRandomUniformInt.OP_NAME, [shape, seed, minval, maxval], {}, name,
+        ))
 
 
 @operator(group="random")
@@ -470,9 +612,14 @@ class StatelessRandomUniformIntV2(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, shape: OperandLike, key: OperandLike, counter: OperandLike, alg: OperandLike, minval: OperandLike, maxval: OperandLike, *, name: str | None = None) -> StatelessRandomUniformIntV2:
-        """The StatelessRandomUniformIntV2 op."""
-        return StatelessRandomUniformIntV2(build(scope, StatelessRandomUniformIntV2.OP_NAME, [shape, key, counter, alg, minval, maxval], {}, name))
+    def create(
+        scope: Scope, shape: OperandLike, key: OperandLike, counter: OperandLike, alg: OperandLike, minval: OperandLike,
+        maxval: OperandLike, *, name: str | None = None,
+    ) -> StatelessRandomUniformIntV2:
+        """Integers in a range that depend on the key and the counter alone."""
+        return StatelessRandomUniformIntV2(build(
+            scope, StatelessRandomUniformIntV2.OP_NAME, [shape, key, counter, alg, minval, maxval], {}, name,
+        ))
 
 
 @operator(group="random")
@@ -481,9 +628,14 @@ class StatelessRandomUniformV2(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, shape: OperandLike, key: OperandLike, counter: OperandLike, alg: OperandLike, *, dtype: DType = _dtypes.float32, name: str | None = None) -> StatelessRandomUniformV2:
-        """The StatelessRandomUniformV2 op."""
-        return StatelessRandomUniformV2(build(scope, StatelessRandomUniformV2.OP_NAME, [shape, key, counter, alg], {"dtype": dtype}, name))
+    def create(
+        scope: Scope, shape: OperandLike, key: OperandLike, counter: OperandLike, alg: OperandLike, *,
+        dtype: DType = _dtypes.float32, name: str | None = None,
+    ) -> StatelessRandomUniformV2:
+        """Values that depend on the key and the counter alone."""
+        return StatelessRandomUniformV2(build(
+            scope, StatelessRandomUniformV2.OP_NAME, [shape, key, counter, alg], {"dtype": dtype}, name,
+        ))
 
 
 @operator(group="random")
@@ -492,9 +644,13 @@ class StatelessTruncatedNormal(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, shape: OperandLike, seed: OperandLike, *, dtype: DType = _dtypes.float32, name: str | None = None) -> StatelessTruncatedNormal:
-        """The StatelessTruncatedNormal op."""
-        return StatelessTruncatedNormal(build(scope, StatelessTruncatedNormal.OP_NAME, [shape, seed], {"dtype": dtype}, name))
+    def create(
+        scope: Scope, shape: OperandLike, seed: OperandLike, *, dtype: DType = _dtypes.float32, name: str | None = None,
+    ) -> StatelessTruncatedNormal:
+        """Values that depend on the seed alone."""
+        return StatelessTruncatedNormal(build(
+            scope, StatelessTruncatedNormal.OP_NAME, [shape, seed], {"dtype": dtype}, name,
+        ))
 
 
 @operator(group="random")
@@ -503,9 +659,14 @@ class StatelessTruncatedNormalV2(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, shape: OperandLike, key: OperandLike, counter: OperandLike, alg: OperandLike, *, dtype: DType = _dtypes.float32, name: str | None = None) -> StatelessTruncatedNormalV2:
-        """The StatelessTruncatedNormalV2 op."""
-        return StatelessTruncatedNormalV2(build(scope, StatelessTruncatedNormalV2.OP_NAME, [shape, key, counter, alg], {"dtype": dtype}, name))
+    def create(
+        scope: Scope, shape: OperandLike, key: OperandLike, counter: OperandLike, alg: OperandLike, *,
+        dtype: DType = _dtypes.float32, name: str | None = None,
+    ) -> StatelessTruncatedNormalV2:
+        """Values that depend on the key and the counter alone."""
+        return StatelessTruncatedNormalV2(build(
+            scope, StatelessTruncatedNormalV2.OP_NAME, [shape, key, counter, alg], {"dtype": dtype}, name,
+        ))
 
 
 @operator(group="random")
@@ -516,9 +677,15 @@ class ThreadUnsafeUnigramCandidateSampler(Op):
     sampled_expected_count = output("sampled_expected_count")
 
     @staticmethod
-    def create(scope: Scope, true_classes: OperandLike, num_true: int, num_sampled: int, unique: bool, range_max: int, *, seed: int = 0, seed2: int = 0, name: str | None = None) -> ThreadUnsafeUnigramCandidateSampler:
-        """The ThreadUnsafeUnigramCandidateSampler op."""
-        return ThreadUnsafeUnigramCandidateSampler(build(scope, ThreadUnsafeUnigramCandidateSampler.OP_NAME, [true_classes], {"num_true": num_true, "num_sampled": num_sampled, "unique": unique, "range_max": range_max, "seed": seed, "seed2": seed2}, name))
+    def create(
+        scope: Scope, true_classes: OperandLike, num_true: int, num_sampled: int, unique: bool, range_max: int, *,
+        seed: int = 0, seed2: int = 0, name: str | None = None,
+    ) -> ThreadUnsafeUnigramCandidateSampler:
+        """Candidates, and how often the true classes and the candidates are expected among them."""
+        return ThreadUnsafeUnigramCandidateSampler(build(
+            scope, ThreadUnsafeUnigramCandidateSampler.OP_NAME, [true_classes], {"num_true": num_true,
+            "num_sampled": num_sampled, "unique": unique, "range_max": range_max, "seed": seed, "seed2": seed2}, name,
+        ))
 
 
 @operator(group="random")
@@ -527,9 +694,13 @@ class TruncatedNormal(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, shape: OperandLike, dtype: DType, *, seed: int = 0, seed2: int = 0, name: str | None = None) -> TruncatedNormal:
-        """The TruncatedNormal op."""
-        return TruncatedNormal(build(scope, TruncatedNormal.OP_NAME, [shape], {"seed": seed, "seed2": seed2, "dtype": dtype}, name))
+    def create(
+        scope: Scope, shape: OperandLike, dtype: DType, *, seed: int = 0, seed2: int = 0, name: str | None = None,
+    ) -> TruncatedNormal:
+        """Values from the node's own stream."""
+        return TruncatedNormal(build(
+            scope, TruncatedNormal.OP_NAME, [shape], {"seed": seed, "seed2": seed2, "dtype": dtype}, name,
+        ))
 
 
 @operator(group="random")
@@ -540,6 +711,12 @@ class UniformCandidateSampler(Op):
     sampled_expected_count = output("sampled_expected_count")
 
     @staticmethod
-    def create(scope: Scope, true_classes: OperandLike, num_true: int, num_sampled: int, unique: bool, range_max: int, *, seed: int = 0, seed2: int = 0, name: str | None = None) -> UniformCandidateSampler:
-        """The UniformCandidateSampler op."""
-        return UniformCandidateSampler(build(scope, UniformCandidateSampler.OP_NAME, [true_classes], {"num_true": num_true, "num_sampled": num_sampled, "unique": unique, "range_max": range_max, "seed": seed, "seed2": seed2}, name))
+    def create(
+        scope: Scope, true_classes: OperandLike, num_true: int, num_sampled: int, unique: bool, range_max: int, *,
+        seed: int = 0, seed2: int = 0, name: str | None = None,
+    ) -> UniformCandidateSampler:
+        """Candidates, and how often the true classes and the candidates are expected among them."""
+        return UniformCandidateSampler(build(
+            scope, UniformCandidateSampler.OP_NAME, [true_classes], {"num_true": num_true, "num_sampled": num_sampled,
+            "unique": unique, "range_max": range_max, "seed": seed, "seed2": seed2}, name,
+        ))

@@ -2,18 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-
-from numpy.typing import ArrayLike
-
-from eddyflow import dtypes as _dtypes
 from eddyflow.builder.nodes import build
 from eddyflow.builder.operands import OperandLike
-from eddyflow.builder.operators import Op, OperandOp, operator, output, output_list
-from eddyflow.builder.ops import Shape as _Shape
+from eddyflow.builder.operators import OperandOp, operator, output
 from eddyflow.builder.scope import Scope
-from eddyflow.dtypes import DType
-from eddyflow.graph import FunctionRef
 
 
 @operator(group="random.experimental")
@@ -22,6 +14,9 @@ class StatelessShuffle(OperandOp):
     output = output("output")
 
     @staticmethod
-    def create(scope: Scope, value: OperandLike, key: OperandLike, counter: OperandLike, alg: OperandLike, *, name: str | None = None) -> StatelessShuffle:
-        """The StatelessShuffle op."""
+    def create(
+        scope: Scope, value: OperandLike, key: OperandLike, counter: OperandLike, alg: OperandLike, *,
+        name: str | None = None,
+    ) -> StatelessShuffle:
+        """The rows in an order that depends on the key and the counter alone."""
         return StatelessShuffle(build(scope, StatelessShuffle.OP_NAME, [value, key, counter, alg], {}, name))
