@@ -75,7 +75,7 @@ def concat(pieces: Sequence[Tensor], axis: int) -> Tensor:
 
 def _is_sparse(x: Tensor) -> bool:
     """Whether its values cost little as dimensions."""
-    return x.array is not None or x.elements is not None or bool(x.size <= 4)
+    return x.array is not None or x.elements is not None or (dims.is_static(x.shape) and bool(x.size <= 4))
 
 
 def assume_shape(x: Tensor, shape: Shape) -> Tensor:

@@ -95,10 +95,10 @@ def _is_variable(value: Any) -> bool:
 
 
 class _Context:
-    __slots__ = ("_evaluation", "_origin", "deadline", "graph", "node", "scratch", "store", "wanted")
+    __slots__ = ("_evaluation", "_origin", "_step", "deadline", "graph", "node", "scratch", "store", "wanted")
 
     def __init__(self, evaluation: Evaluation, step: Step, origin: ir.Origin) -> None:
-        self._evaluation, self._origin = evaluation, origin
+        self._evaluation, self._step, self._origin = evaluation, step, origin
         self.node = step.node
         self.wanted: Collection[int] = step.wanted
         self.graph, self.store = evaluation.planner.graph, evaluation.store
@@ -111,7 +111,7 @@ class _Context:
     def call(self, function: FunctionRef, arguments: Sequence[Any], wanted: Collection[int] | None = None) -> list[Any]:
         evaluation = self._evaluation
         check_deadline(self.deadline)
-        plan = evaluation.planner.function(function, wanted)
+        plan = evaluation.planner.function(function, wanted, self._step.runs_all_effects)
         if plan.unsupported:
             raise errors.UnimplementedError(f"{function.name!r} needs unsupported ops: {', '.join(plan.unsupported)}")
         if len(arguments) != (count := len(self.graph.function(function).arguments)):

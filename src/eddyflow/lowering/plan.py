@@ -34,8 +34,14 @@ class Step:
     run: Callable[[Sequence[Any], Context], list[Any]] = field(init=False)
     late: bool = False  # it changes state or a list, so those that only read go first
     calls: bool = False
+    awaited: bool = False  # it is a target, or the source of a control edge
     position: int = -1
     last_use_of: list[Step] = field(default_factory=list)
+
+    @property
+    def runs_all_effects(self) -> bool:
+        """Whether the functions that it calls run every stateful node. TensorFlow inlines some, and prunes those."""
+        return self.awaited or not (self.node.op in _BRANCHES and self.node.attrs.get("_lower_using_switch_merge"))
 
     def sources(self) -> Iterator[Step]:
         """The steps that it waits for."""
@@ -70,7 +76,7 @@ class Planner:
 
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
-        self._functions: dict[tuple[Function, frozenset[int]], Plan] = {}
+        self._functions: dict[tuple[Function, frozenset[int], bool], Plan] = {}
         self._open: list[Function] = []
 
     def plan(self, feeds: Sequence[Endpoint], fetches: Sequence[Endpoint], targets: Sequence[str]) -> Plan:
@@ -81,16 +87,17 @@ class Planner:
             raise errors.UnimplementedError(f"the run needs ops that Eddyflow does not have: {listed}")
         return plan
 
-    def function(self, reference: FunctionRef, wanted: Collection[int] | None) -> Plan:
-        """The plan for some results of a function, or for all. Its side effects happen either way."""
+    def function(self, reference: FunctionRef, wanted: Collection[int] | None, all_effects: bool = True) -> Plan:
+        """The plan for some results of a function, or for all. Its control outputs run either way."""
         function = self.graph.function(reference)
-        key = function, frozenset(range(len(function.results)) if wanted is None else wanted)
+        key = function, frozenset(range(len(function.results)) if wanted is None else wanted), all_effects
         if key not in self._functions:
             if missing := [position for position in key[1] if position >= len(function.results)]:
                 raise errors.InvalidArgumentError(f"the function {function.name!r} has no result {missing[0]}")
             limits.check("call_depth", len(self._open), "the depth of calls")
             results = [edge if position in key[1] else None for position, edge in enumerate(function.results)]
-            effects = function.control_results or [n.name for n in function.nodes.values() if self._has_effect(n)]
+            stateful = [node.name for node in function.nodes.values() if all_effects and self._has_effect(node)]
+            effects = function.control_results or stateful
             self._open.append(function)
             try:
                 arguments = [(name, 0) for name in function.arguments]
@@ -132,18 +139,25 @@ class Planner:
             step.wanted.add(index)
             return step, index
 
+        def wait_for(name: str, user: str) -> Step:
+            step = reach(name, user)
+            if step.calls and not step.awaited and step.inputs:
+                work.append(step)
+            step.awaited = True
+            return step
+
         def is_replaced(name: str) -> bool:
             return (name, 0) in fed and (name not in nodes or nodes[name].op.startswith("Placeholder"))
 
         results = [edge and use(edge, "the run") for edge in fetches]
-        roots = [reach(name, "the run") for name in targets if not is_replaced(name)]
+        roots = [wait_for(name, "the run") for name in targets if not is_replaced(name)]
         while work:
             step = work.pop()
             node = step.node
             with _Blame(node):
                 callees[step], needed = self._callees(step)
             step.inputs = [use(edge, node.name) if k in needed else None for k, edge in enumerate(node.inputs)]
-            step.controls = [reach(name, node.name) for name in node.controls if not is_replaced(name)]
+            step.controls = [wait_for(name, node.name) for name in node.controls if not is_replaced(name)]
 
         called = [plan for plans in callees.values() for plan in plans]
         unsupported = {op: name for plan in called for op, name in plan.unsupported.items()}
@@ -178,7 +192,7 @@ class Planner:
                 if (used := plans[0].entry.wanted | plans[1].entry.wanted) <= step.wanted:
                     return plans, step.wanted
                 step.wanted |= used
-        plans = [self.function(reference, step.wanted) for reference in references]
+        plans = [self.function(reference, step.wanted, step.runs_all_effects) for reference in references]
         first = int(node.op in _BRANCHES)
         return plans, {*range(first), *(first + position for plan in plans for position in plan.entry.wanted)}
 

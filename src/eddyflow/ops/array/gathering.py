@@ -94,6 +94,12 @@ def scatter_nd(indices: Tensor, updates: Tensor, shape: Tensor, *, bad_indices_p
     return scatter_nd_into(zeros, indices, updates, "or" if updates.dtype.is_bool else "add", bad_indices_policy)
 
 
+@op("ScatterNdNonAliasingAdd")
+def scatter_nd_non_aliasing_add(input: Tensor, indices: Tensor, updates: Tensor, *, bad_indices_policy: str) -> Tensor:
+    """A copy of `input` with `updates` added at `indices`."""
+    return scatter_nd_into(input, indices, updates, "or" if input.dtype.is_bool else "add", bad_indices_policy)
+
+
 def _define_updates(suffix: str, function: str | None) -> None:
     @op(f"TensorScatter{suffix}")
     def tensor_scatter(tensor: Tensor, indices: Tensor, updates: Tensor, *, bad_indices_policy: str) -> Tensor:

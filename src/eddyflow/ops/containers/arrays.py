@@ -130,8 +130,10 @@ class Gradient(TensorArray):
         return self.slots.get()
 
     def _written(self, slots: Tensor, index: Dim, value: Tensor, taken: Dim) -> Tensor:
-        if self.forward.uniform and (forward := lists.item_type(self.forward.contents())):
-            items.merge_shapes((*self.prefix, *forward.shape), value.shape)
+        forward = self.forward.contents()
+        item = lists.item_type(forward) if self.forward.uniform else None
+        if (shape := item.shape if item else lists.declared(forward).shape) is not None:
+            items.merge_shapes((*self.prefix, *shape), value.shape)
         return accumulate(slots, index, value)
 
     def unset_shape(self, index: Dim) -> Shape:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from eddyflow import dtypes, errors, ir
 from eddyflow.dtypes import DType
 from eddyflow.graph import PartialShape, variable_name
-from eddyflow.ir import Tensor, dims
+from eddyflow.ir import Tensor
+from eddyflow.ops.containers.items import merge_shapes
 from eddyflow.ops.registry import Context, Value, op
 from eddyflow.state import Resource, Variable
 
@@ -52,14 +53,18 @@ def variable(*, dtype: DType, shape: PartialShape, context: Context) -> Variable
 @op("TemporaryVariable")
 def temporary_variable(*, shape: PartialShape, dtype: DType, var_name: str, context: Context) -> Variable:
     """A variable that lasts until the run destroys it."""
-    return Temporary(var_name or context.node.name, dtype, shape)
+    name = var_name or context.node.name
+    if context.scratch.setdefault((Temporary, name), context.path) != context.path:
+        raise errors.AlreadyExistsError(f"another node has made a temporary variable {name!r}")
+    return Temporary(name, dtype, shape)
 
 
 @op("DestroyTemporaryVariable")
-def destroy_temporary_variable(ref: Variable, *, var_name: str) -> Tensor:
+def destroy_temporary_variable(ref: Variable, *, var_name: str, context: Context) -> Tensor:
     """The last value of a temporary variable."""
     if not isinstance(ref, Temporary) or ref.name != var_name:
         raise errors.NotFoundError(f"there is no temporary variable {var_name!r}")
+    context.scratch.pop((Temporary, var_name), None)
     return ref.read()
 
 
@@ -111,13 +116,13 @@ def disable_copy_on_read(resource: Variable) -> None:
 
 
 @op("Assign", "AssignVariableOp", ignores="use_locking")
-def assign(ref: Variable, value: Tensor, *, validate_shape: bool) -> Variable:
+def assign(ref: Variable, value: Tensor, *, validate_shape: bool, context: Context) -> Variable:
     """Give the variable a value. With `validate_shape` it must keep its shape."""
     ir.check(value.dtype is ref.dtype, "cannot assign {} to the variable {} of {}", value.dtype, ref.name, ref.dtype)
     if validate_shape and ref.is_initialized():
         value = shaped_like(value, ref.read())
-    elif validate_shape and (declared := ref.declared_shape) is not None and dims.is_static(declared):
-        ir.same_shape([dim or 0 for dim in declared], value.shape, "the variable and the value")
+    elif validate_shape and context.node.op == "Assign":  # a ref has its declared shape from the start
+        merge_shapes(ref.declared_shape, value.shape)
     ref.write(value)
     return ref
 
