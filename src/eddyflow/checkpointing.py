@@ -16,7 +16,8 @@ from eddyflow.formats.checkpoint import Checkpoint, record_latest, write_checkpo
 from eddyflow.formats.files import PathLike
 from eddyflow.graph import Graph, Node, savers
 from eddyflow.graph.savers import Layout, Place, SavedTable
-from eddyflow.graph.variables import declared_shape, variable_name, variable_nodes
+from eddyflow.graph.variables import declared_shape, variable_name
+from eddyflow.variable_map import accepts_shape
 
 if TYPE_CHECKING:
     from eddyflow.session import Session
@@ -27,30 +28,28 @@ Contents = Mapping[SavedTable, Sequence[np.ndarray]]
 
 def restore(session: Session, checkpoint: Checkpoint, must_match: bool = True) -> list[str]:
     """Set what the checkpoint holds, all of it or none, and return the names of the variables that it lacks."""
-    graph = session.graph
-    nodes = variable_nodes(graph.nodes)
+    graph, known = session.graph, session.variables
+    nodes = known.nodes
     found = _match(graph, nodes, checkpoint)
     if not found.variables and not found.tables and (must_match or nodes):
         raise errors.NotFoundError(
             f"the checkpoint '{checkpoint.prefix}' matches no variable: "
-            f"it holds {_some(checkpoint)}, and the graph has {_some(nodes)}"
+            f"it holds {errors.some(checkpoint)}, and the graph has {errors.some(nodes)}"
         )
     arrays = {name: _read(graph, nodes[name], checkpoint, place) for name, place in found.variables.items()}
     contents = {table: (checkpoint[table.keys], checkpoint[table.values]) for table in found.tables}
-    variables = {
-        name: session.store.variable(name, nodes[name].attrs["dtype"], declared_shape(nodes[name])) for name in arrays
-    }
+    variables = {name: known.variable(name) for name in arrays}
     with session.store.lock.exclusive():
         write_tables(session, contents)
         for name, array in arrays.items():
-            variables[name].set(array, shared=True)
+            variables[name].set(array, shared=True)  # so that whether it is still as restored shows in its identity
     return [name for name in nodes if name not in arrays]
 
 
 def save(session: Session, prefix: PathLike) -> None:
     """Write the variables that have a value, and the saved tables, under the names that the graph's saver uses."""
     graph, store = session.graph, session.store
-    nodes = variable_nodes(graph.nodes)
+    nodes = session.variables.nodes
     places: dict[str, Place] = {}
     for layout in savers.layouts(graph, nodes):
         places = layout.variables | places
@@ -165,19 +164,3 @@ def _read(graph: Graph, node: Node, checkpoint: Checkpoint, place: Place) -> np.
             f"but {place.key!r} in the checkpoint '{checkpoint.prefix}' is {saved} of shape {list(array.shape)}"
         )
     return array
-
-
-def accepts_shape(graph: Graph, node: Node, shape: tuple[int, ...]) -> bool:
-    """Whether a variable may take a value of this shape: one that it declares, or any if the graph reshapes it."""
-    declared = declared_shape(node)
-    if declared is None or (
-        len(declared) == len(shape) and all(a in (None, b) for a, b in zip(declared, shape, strict=True))
-    ):
-        return True
-    assigns = (each for each in graph.nodes.values() if each.op == "Assign" and each.inputs[:1] == [(node.name, 0)])
-    return any(not each.attrs["validate_shape"] for each in assigns)
-
-
-def _some(names: Mapping[str, Any]) -> str:
-    shown = ", ".join(map(repr, islice(names, 3))) or "none"
-    return f"{shown} and {len(names) - 3} more" if len(names) > 3 else shown

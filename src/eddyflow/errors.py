@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from itertools import islice
 
 
 class Error(Exception):
@@ -127,3 +128,9 @@ def suggest(name: str, known: Iterable[str]) -> str:
     """A clause that offers the known names nearest to `name`, or nothing where none is near."""
     near = difflib.get_close_matches(name, list(known), n=3)
     return f"; did you mean {' or '.join(map(repr, near))}?" if near else ""
+
+
+def some(names: Collection[str]) -> str:
+    """The first few of many names, and how many more there are."""
+    shown = ", ".join(map(repr, islice(names, 3))) or "none"
+    return f"{shown} and {len(names) - 3} more" if len(names) > 3 else shown

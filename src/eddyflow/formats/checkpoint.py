@@ -251,9 +251,17 @@ def latest_checkpoint(folder: Path) -> Path | None:
     return prefixes[0] if len(prefixes) == 1 else None
 
 
-def checkpoint_beside(graph_path: Path) -> Path | None:
-    """The prefix of the checkpoint that has the name of a .meta file."""
-    return _prefix_of(graph_path.with_suffix(""))
+def checkpoint_for(graph_path: Path, whole_folder: bool) -> Path | None:
+    """The checkpoint that goes with a graph file. Where the user gave the whole folder, that is its latest.
+
+    Otherwise a .meta file goes with the checkpoint of its name or, if it was written once for all steps, the latest.
+    """
+    stem, is_meta = graph_path.with_suffix(""), graph_path.suffix == ".meta"
+    own = _prefix_of(stem) if is_meta else None
+    if whole_folder:
+        return latest_checkpoint(graph_path.parent) or own
+    latest = latest_checkpoint(graph_path.parent) if is_meta and not own else None
+    return latest if latest and latest.name.startswith(f"{stem.name}-") else own
 
 
 def _is_bundle(prefix: Path) -> bool:

@@ -168,6 +168,14 @@ class Graph:
                 raise _located(error, current) from None
         return known[node.name]
 
+    def dtype_of(self, tensor: str) -> DType | None:
+        """The type of a tensor; None if it is missing or its op unknown, which matters only to a run that needs it."""
+        try:
+            name, index = self.endpoint(tensor)
+            return self.output_types(self.nodes[name])[index]
+        except errors.Error:
+            return None
+
     def _types_given(self, node: Node, known: Mapping[str, list[DType]]) -> list[DType] | str:
         """A node's output types, or else the name of the input whose types must be known first."""
         signature = self.signature(node.op)

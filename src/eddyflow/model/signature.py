@@ -25,17 +25,13 @@ class BoundSignature:
         self.inputs, self.outputs, self.method_name = spec.inputs, spec.outputs, spec.method_name
         self._keys = tuple(spec.outputs)
         self._only_key = self._keys[0] if len(self._keys) == 1 else None
-        self._calls: dict[tuple[str, ...], Callable[..., Sequence[Any]]] = {}
+        self._calls: dict[tuple[str, ...], Callable[..., Sequence[Any]]] = session.cache()
         self._complete: set[tuple[tuple[str, ...], ...]] = set()
 
     def __call__(self, /, *positional: Any, **inputs: Any) -> dict[str, Any]:
         if positional:
             inputs = self._name(positional, inputs)
-        try:
-            call = self._calls[(*inputs,)]
-        except KeyError:
-            call = None
-        results = (call or self._prepare(tuple(inputs)))(*inputs.values())
+        results = (self._calls.get((*inputs,)) or self._prepare((*inputs,)))(*inputs.values())
         if self._only_key:
             return {self._only_key: results[0]}
         return dict(zip(self._keys, results))  # noqa: B905  (the keyword alone costs 0.1 microseconds)
@@ -70,11 +66,13 @@ class BoundSignature:
         inputs, outputs = [self.inputs[key] for key in keys], self.outputs.values()
         feeds = [name for spec in inputs for name in spec.names]
         plain = all(spec.kind == "dense" for spec in (*inputs, *outputs)) and len({*feeds}) == len(feeds)
-        if plain and self.spec.defaults.keys() <= {*keys}:
-            self._calls[keys] = self.session.callable(_fetches(outputs), feeds)
-        else:
-            self._calls[keys] = lambda *values: [*self.run(dict(zip(keys, values, strict=True))).values()]
-        return self._calls[keys]
+
+        def composite(*values: Any) -> list[Any]:
+            return [*self.run(dict(zip(keys, values, strict=True))).values()]
+
+        direct = plain and self.spec.defaults.keys() <= {*keys}
+        call = self._calls[keys] = self.session.callable(_fetches(outputs), feeds) if direct else composite
+        return call
 
     def _name(self, positional: Sequence[Any], inputs: dict[str, Any]) -> dict[str, Any]:
         rest = [key for key in self.inputs if key not in inputs]

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from eddyflow import dtypes, errors
+from eddyflow import dtypes
 from eddyflow.dtypes import DType
 from eddyflow.formats import schema, tensors
 from eddyflow.graph import Graph, PartialShape, parse_endpoint
@@ -71,7 +71,7 @@ def _read_info(graph: Graph, info: Any) -> TensorSpec:
     if info.HasField("coo_sparse"):
         parts = info.coo_sparse
         names = parts.indices_tensor_name, parts.values_tensor_name, parts.dense_shape_tensor_name
-        return TensorSpec(names, _dtype(graph, names[1]), shape, "sparse")
+        return TensorSpec(names, graph.dtype_of(names[1]), shape, "sparse")
     if info.HasField("composite_tensor"):
         names = tuple(each.name for each in info.composite_tensor.components)
         return composite_spec(graph, names, info.composite_tensor.type_spec)
@@ -79,7 +79,7 @@ def _read_info(graph: Graph, info: Any) -> TensorSpec:
     if node and ":" not in info.name and graph.output_count(node) == 0:
         return TensorSpec((info.name,), None, None, "op")
     # The graph is believed before the signature, which may state a wrong type.
-    return TensorSpec((info.name,), _dtype(graph, info.name) or dtypes.BY_NUMBER.get(info.dtype), shape)
+    return TensorSpec((info.name,), graph.dtype_of(info.name) or dtypes.BY_NUMBER.get(info.dtype), shape)
 
 
 def composite_spec(graph: Graph, names: tuple[str, ...], type_spec: Any) -> TensorSpec:
@@ -90,17 +90,8 @@ def composite_spec(graph: Graph, names: tuple[str, ...], type_spec: Any) -> Tens
     if not state or not names or kind is None or (kind == "sparse" and len(names) != 3):
         return TensorSpec(names, None, None, "composite")
     return TensorSpec(
-        names, _dtype(graph, names[kind == "sparse"]), tensors.to_shape(state[0].tensor_shape_value), kind
+        names, graph.dtype_of(names[kind == "sparse"]), tensors.to_shape(state[0].tensor_shape_value), kind
     )
-
-
-def _dtype(graph: Graph, name: str) -> DType | None:
-    """None where the tensor is missing or its op unknown, which matters only to a call that needs it."""
-    try:
-        node, index = graph.endpoint(name)
-        return graph.output_types(graph.nodes[node])[index]
-    except errors.Error:
-        return None
 
 
 def name_tensors(graph: Graph, given: Names) -> dict[str, TensorSpec]:
@@ -121,4 +112,4 @@ def tensor_spec(graph: Graph, name: str) -> TensorSpec:
     shape = node.attrs.get("shape") if node.op.startswith("Placeholder") else None
     if shape is None and isinstance(shapes, list) and index < len(shapes) and isinstance(shapes[index], tuple):
         shape = shapes[index]
-    return TensorSpec((f"{node_name}:{index}",), _dtype(graph, name), shape)
+    return TensorSpec((f"{node_name}:{index}",), graph.dtype_of(name), shape)
