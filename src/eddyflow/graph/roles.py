@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -66,21 +66,8 @@ class Roles:
 
     @cached_property
     def frames(self) -> dict[str, tuple[str, ...]]:
-        """For each node inside a loop, the names of the frames around it, outermost first. Enters and Exits count."""
-        found: dict[str, tuple[str, ...]] = {}
-        work = [(node, ()) for node in self.nodes.values() if not node.inputs and not node.controls]
-        seen = {node.name for node, _ in work}
-        for node, around in work:
-            if node.op in ("Enter", "RefEnter"):
-                around = (*around, node.attrs.get("frame_name", ""))
-            if around:
-                found[node.name] = around
-            onward = around[:-1] if node.op in ("Exit", "RefExit") else around
-            for user in self.users[node.name]:
-                if user.name not in seen:
-                    seen.add(user.name)
-                    work.append((user, onward))
-        return found
+        """The frames around each node that is inside one."""
+        return frames_around(self.nodes)
 
     @cached_property
     def outputs(self) -> list[str]:
@@ -207,3 +194,23 @@ class Roles:
         named = [name for name in self.nodes if re.fullmatch(r"init_all_tables(_\d+)?", name)]
         filling = [name for name, node in self.nodes.items() if node.op.startswith("InitializeTable")]
         return meta.collected_nodes(self.graph, "table_initializer") or named or filling
+
+
+def frames_around(nodes: Mapping[str, Node]) -> dict[str, tuple[str, ...]]:
+    """For each node inside a loop, the names of the frames around it, outermost first. Enters and Exits count."""
+    users = consumers(nodes)
+    found: dict[str, tuple[str, ...]] = {}
+    sources = (node for node in nodes.values() if not node.controls and not any(e[0] in nodes for e in node.inputs))
+    work: list[tuple[Node, tuple[str, ...]]] = [(node, ()) for node in sources]
+    seen = {node.name for node, _ in work}
+    for node, around in work:
+        if node.op in ("Enter", "RefEnter"):
+            around = (*around, node.attrs.get("frame_name", ""))
+        if around:
+            found[node.name] = around
+        onward = around[:-1] if node.op in ("Exit", "RefExit") else around
+        for user in users[node.name]:
+            if user.name not in seen:
+                seen.add(user.name)
+                work.append((user, onward))
+    return found

@@ -52,7 +52,7 @@ class Model:
     @cached_property
     def signatures(self) -> dict[str, BoundSignature]:
         """The signatures by key. A file that has none gets a default one: its `__call__`, or its likely outputs."""
-        found = dict(self._stored)
+        found = dict(self.stored_signatures)
         if self._inputs is not None or self._outputs is not None or not (found or self.functions):
             found[DEFAULT_SIGNATURE] = self._infer()
         elif not found and "__call__" in self.functions:
@@ -80,11 +80,12 @@ class Model:
 
     @cached_property
     def _call(self) -> Any:
-        named = self._stored or self._inputs is not None or self._outputs is not None
+        named = self.stored_signatures or self._inputs is not None or self._outputs is not None
         return self.functions["__call__"] if not named and "__call__" in self.functions else self.signature().__call__
 
     @cached_property
-    def _stored(self) -> dict[str, SignatureSpec]:
+    def stored_signatures(self) -> dict[str, SignatureSpec]:
+        """The signatures that the file itself states."""
         stored = self.graph.meta.signature_def if self.graph.meta is not None else {}
         keys = sorted(key for key in stored if not key.startswith("__saved_model_"))
         return {key: specs.read_signature(self.graph, stored[key]) for key in keys}
@@ -96,7 +97,7 @@ class Model:
             return SignatureSpec(inputs, outputs)
         from eddyflow.graph.roles import Roles
 
-        graph, roles, stored = self.graph, Roles(self.graph), self._stored.get(DEFAULT_SIGNATURE)
+        graph, roles, stored = self.graph, Roles(self.graph), self.stored_signatures.get(DEFAULT_SIGNATURE)
         if outputs is None and stored:
             outputs = stored.outputs
         elif outputs is None:

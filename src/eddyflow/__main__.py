@@ -1,0 +1,5 @@
+"""`python -m eddyflow` is the `eddyflow` command."""
+
+from eddyflow.cli import main
+
+raise SystemExit(main())
