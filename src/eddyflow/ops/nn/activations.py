@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from eddyflow import ir
 from eddyflow.ir import Tensor
-from eddyflow.ops.nn.layout import channels_last, in_format, require_rank, widened
+from eddyflow.ops.array.arguments import require_rank
+from eddyflow.ops.math.precision import widened
+from eddyflow.ops.nn.layout import channels_last, in_format
 from eddyflow.ops.registry import op
 
 SELU_SCALE = 1.0507009873554805

@@ -11,7 +11,9 @@ from typing import Any
 
 from eddyflow import ir
 from eddyflow.ir import Dim, Shape, Tensor, dims
-from eddyflow.ops.nn.layout import channels_last, in_format, per_axis, require_rank, widened
+from eddyflow.ops.array.arguments import require_rank
+from eddyflow.ops.math.precision import widened
+from eddyflow.ops.nn.layout import channels_last, in_format, per_axis
 from eddyflow.ops.nn.sliding import Sliding, piecewise
 from eddyflow.ops.registry import Context, op
 

@@ -12,14 +12,9 @@ from eddyflow.ops.registry import op
 T = TypeVar("T")
 
 
-def require_rank(x: Tensor, rank: int, what: str) -> None:
-    """Check the number of axes of the input named `what`."""
-    ir.check(x.rank == rank, "{} must have {} axes, but has shape {}", what, rank, x.shape)
-
-
-def widened(x: Tensor) -> Tensor:
-    """A float narrower than float32 as float32, so that a chain of steps is rounded only once."""
-    return ir.cast(x, dtypes.float32) if x.dtype.is_floating and x.dtype.size < 4 else x
+def flat(x: Tensor) -> Tensor:
+    """`x` as a vector."""
+    return ir.reshape(x, (x.size,))
 
 
 def _has_channels_first(data_format: str) -> bool:

@@ -7,7 +7,9 @@ from collections.abc import Sequence
 from eddyflow import dtypes, errors, ir
 from eddyflow.dtypes import DType
 from eddyflow.ir import Shape, Tensor, dims, scalars
-from eddyflow.ops.nn.layout import channels_last, in_format, per_axis, require_rank, widened
+from eddyflow.ops.array.arguments import require_rank
+from eddyflow.ops.math.precision import widened
+from eddyflow.ops.nn.layout import channels_last, flat, in_format, per_axis
 from eddyflow.ops.nn.sliding import Sliding
 from eddyflow.ops.registry import op
 
@@ -26,7 +28,12 @@ def _pool(
     if sizes[0] != 1 or sizes[-1] != 1:
         ir.check(min(sizes) > 0, "ksize must be positive, but is {}", ksize)
         raise errors.UnimplementedError(f"this op pools only along spatial axes, but ksize is {ksize}")
-    return Sliding.of(source, sizes[1:-1], strides, padding, data_format, explicit_paddings=explicit)
+    skips_channels = per_axis(strides, len(ksize), data_format, "strides")[-1] != 1
+    ir.check(not skips_channels, "a spatial pool cannot stride over channels, but strides is {}", strides)
+    sliding = Sliding.of(source, sizes[1:-1], strides, padding, data_format, explicit_paddings=explicit)
+    narrow = dims.every(dims.maximum(axis.before, axis.after) < axis.size for axis in sliding.axes if explicit)
+    ir.check(narrow, "paddings must be smaller than the window, but are {} for a ksize of {}", explicit, ksize)
+    return sliding
 
 
 def _window_sizes(sliding: Sliding, dtype: DType) -> Tensor:
@@ -99,7 +106,8 @@ def max_pool_v2(input: Tensor, ksize: Tensor, strides: Tensor, *, padding: str, 
     return max_pool(input, ksize=ksize.ints(), strides=strides.ints(), padding=padding, data_format=data_format)
 
 
-def _positions(shape: Shape) -> Tensor:
+def positions(shape: Shape) -> Tensor:
+    """The flat index of each element."""
     return ir.reshape(ir.iota(dims.product(shape)), shape)
 
 
@@ -115,18 +123,14 @@ def _winners(sliding: Sliding, shape: Shape, scores: Tensor) -> Tensor:
     places = sliding.windows(ir.reshape(ir.iota(size, dtypes.int32), image), nowhere)
     beaten = scores < ir.reduce("max", scores, sliding.taps, keep_dims=True)
     place = ir.reduce("min", ir.select(beaten, nowhere, places), sliding.taps)
-    images = _positions((shape[0], *[1] * (len(shape) - 1)))
+    images = positions((shape[0], *[1] * (len(shape) - 1)))
     return (images * size + ir.cast(place, dtypes.int64)) * shape[-1] + ir.iota(shape[-1])
 
 
-def _flat(x: Tensor) -> Tensor:
-    return ir.reshape(x, (x.size,))
-
-
-def add_at(shape: Shape, positions: Tensor, values: Tensor) -> Tensor:
+def add_at(shape: Shape, places: Tensor, values: Tensor) -> Tensor:
     """Zeros of `shape`, with each of `values` added at its flat position."""
-    ir.same_shape(values.shape, positions.shape, "the gradient and the op's output")
-    total = ir.scatter(ir.zeros([dims.product(shape)], values.dtype), _flat(positions), _flat(values), "add")
+    ir.same_shape(values.shape, places.shape, "the gradient and the op's output")
+    total = ir.scatter(ir.zeros([dims.product(shape)], values.dtype), flat(places), flat(values), "add")
     return ir.reshape(total, shape)
 
 
@@ -194,7 +198,7 @@ def max_pool_grad_grad(
     ir.same_shape(grad.shape, orig_input.shape, "the gradient and the pool's input")
     sliding = _pool(orig_input.shape, ksize, strides, padding, data_format)
     _, winners = _pool_winners(orig_input, orig_output, sliding, data_format)
-    return in_format(ir.gather(_flat(channels_last(grad, data_format)), winners), data_format)
+    return in_format(ir.gather(flat(channels_last(grad, data_format)), winners), data_format)
 
 
 @op("MaxPoolGradGradV2")
@@ -222,15 +226,15 @@ def max_pool_grad_grad_v2(
 
 def _image_starts(shape: Shape, include_batch_in_index: bool) -> Tensor:
     """What an argmax lacks of a flat index."""
-    return _positions((shape[0], 1, 1, 1)) * (0 if include_batch_in_index else dims.product(shape[1:]))
+    return positions((shape[0], 1, 1, 1)) * (0 if include_batch_in_index else dims.product(shape[1:]))
 
 
 @op("MaxPoolWithArgmax")
 def max_pool_with_argmax(
     input: Tensor, *, ksize: list[int], strides: list[int], padding: str, include_batch_in_index: bool, Targmax: DType
 ) -> tuple[Tensor, Tensor]:
-    """The largest element of each window, and its flat index."""
-    sliding = _pool(input.shape, ksize, strides, padding, "NHWC")
+    """The largest element of each window, and its flat index. As in TensorFlow, channels are never pooled."""
+    sliding = _pool(input.shape, [*ksize[:-1], 1], [*strides[:-1], 1], padding, "NHWC")
     windows = _lowest_windows(sliding, input)
     argmax = _winners(sliding, input.shape, windows) - _image_starts(input.shape, include_batch_in_index)
     return ir.reduce("max", windows, sliding.taps), ir.cast(argmax, Targmax)
@@ -271,7 +275,7 @@ def max_pool_grad_grad_with_argmax(
     """The elements of `grad` that `argmax` names."""
     ir.same_shape(grad.shape, input.shape, "the gradient and the pool's input")
     sliding = _pool(input.shape, ksize, strides, padding, "NHWC")
-    return ir.gather(_flat(grad), _flat_argmax(input, argmax, sliding, include_batch_in_index))
+    return ir.gather(flat(grad), _flat_argmax(input, argmax, sliding, include_batch_in_index))
 
 
 def _dilation(
@@ -309,5 +313,5 @@ def dilation_filter_gradient(
     """Each gradient sent to the tap with the largest sum."""
     sliding, sums = _dilation(input, filter, strides, rates, padding)
     beaten = sums < ir.reduce("max", sums, sliding.taps, keep_dims=True)
-    winners = ir.reduce("min", ir.select(beaten, filter.size, _positions(filter.shape)), sliding.taps)
+    winners = ir.reduce("min", ir.select(beaten, filter.size, positions(filter.shape)), sliding.taps)
     return add_at(filter.shape, winners, out_backprop)

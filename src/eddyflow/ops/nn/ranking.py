@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import heapq
+
 import numpy as np
 
 from eddyflow import dtypes, ir
 from eddyflow.dtypes import DType
 from eddyflow.ir import Dim, Tensor, dims, scalars
-from eddyflow.ops.nn.layout import require_rank, widened
+from eddyflow.ops.array.arguments import require_rank
+from eddyflow.ops.math.precision import widened
+from eddyflow.ops.nn.layout import flat
 from eddyflow.ops.registry import op
 
 MOST_SELECTIONS = 32
@@ -52,31 +56,56 @@ def largest_places(x: Tensor, k: Dim) -> Tensor:
     return ir.cond(k <= MOST_SELECTIONS, lambda: [_select_largest(keys, k)], by_sorting)[0]
 
 
+def _heap_largest(keys: np.ndarray, count: np.ndarray) -> np.ndarray:
+    """The places of the largest of each row as they lie in TensorFlow's heap, which is what it gives unsorted."""
+    k = int(count)
+    places = np.empty((*keys.shape[:-1], k), np.int32)
+    for at in np.ndindex(keys.shape[:-1]):
+        row, start = keys[at], k + 1
+        heap = [(value, -place) for place, value in enumerate(row[:start].tolist())]
+        heapq.heapify(heap)
+        heapq.heappop(heap)
+        while start < len(row):
+            # Most elements cannot enter the heap, so they are sifted out in stretches that double.
+            hopeful = start + np.flatnonzero(row[start : 2 * start] > heap[0][0])
+            for entry in zip(row[hopeful].tolist(), (-hopeful).tolist(), strict=True):
+                if entry > heap[0]:
+                    heapq.heappush(heap, entry)
+                    heapq.heappop(heap)
+            start *= 2
+        places[at] = [-place for _, place in heap]
+    return places
+
+
 def take_from_rows(x: Tensor, places: Tensor) -> Tensor:
     """The elements of each row of `x` at that row's `places`."""
     rows = x.shape[:-1]
     starts = ir.reshape(ir.iota(dims.product(rows)), (*rows, 1)) * x.shape[-1]
-    return ir.gather(ir.reshape(x, (x.size,)), starts + ir.cast(places, dtypes.int64))
+    return ir.gather(flat(x), starts + ir.cast(places, dtypes.int64))
 
 
-def _top_k(x: Tensor, k: Dim, index_type: DType = dtypes.int32) -> tuple[Tensor, Tensor]:
+def _top_k(x: Tensor, k: Dim, index_type: DType = dtypes.int32, ordered: bool = True) -> tuple[Tensor, Tensor]:
     ir.check(x.rank > 0, "the input must have at least one axis, but is a scalar")
     ir.check((k >= 0) & (k <= x.shape[-1]), "cannot take the {} largest of each row of shape {}", k, x.shape)
-    places = largest_places(x, k)
+    [places] = ir.cond(
+        ordered or dims.some([k <= 1, k >= x.shape[-1]]),
+        lambda: [largest_places(x, k)],
+        lambda: ir.host(_heap_largest, [widened(x), ir.from_dims(k)], [(dtypes.int32, (*x.shape[:-1], k))]),
+    )
     return take_from_rows(x, places), ir.cast(places, index_type)
 
 
-@op("TopK", ignores="sorted")
-def top_k(input: Tensor, *, k: int) -> tuple[Tensor, Tensor]:
-    """The `k` largest elements of each row and their indices, largest first."""
-    return _top_k(input, k)
+@op("TopK")
+def top_k(input: Tensor, *, k: int, sorted: bool) -> tuple[Tensor, Tensor]:
+    """The `k` largest elements of each row and their indices; largest first if `sorted`."""
+    return _top_k(input, k, ordered=sorted)
 
 
-@op("TopKV2", ignores="sorted")
-def top_k_v2(input: Tensor, k: Tensor, *, index_type: DType) -> tuple[Tensor, Tensor]:
+@op("TopKV2")
+def top_k_v2(input: Tensor, k: Tensor, *, sorted: bool, index_type: DType) -> tuple[Tensor, Tensor]:
     """TopK, with `k` as an input."""
     require_rank(k, 0, "k")
-    return _top_k(input, k.item(), index_type)
+    return _top_k(input, k.item(), index_type, sorted)
 
 
 @op("ApproxTopK", ignores="recall_target reduction_input_size_override")

@@ -1,0 +1,1 @@
+"""Image ops: resizing, sampling, colour, boxes and codecs."""
