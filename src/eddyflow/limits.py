@@ -29,6 +29,9 @@ run_bytes = 64 * 2**30
 image_pixels = 2**29
 """Height times width times frames of one decoded image."""
 
+cache_bytes = 2**30
+"""The size of the folder of compiled code. The entries that were used longest ago make room."""
+
 
 def check(limit: str, amount: int, what: str) -> None:
     """Refuse `amount` where it is over the limit of that name. `what` names the thing measured."""

@@ -39,6 +39,8 @@ def _convert(value: Any, dtype: DType) -> np.ndarray:
         raise TypeError("got None")
     with np.errstate(all="ignore"):
         array = np.require(given, dtype.numpy, "CAE")
+    if array.dtype is not dtype.numpy:  # compiled code knows a dtype by its address
+        array = array.view(dtype.numpy)
     if array.dtype != given.dtype and array.dtype.kind in "iub" and not np.array_equal(array, given):
         raise ValueError(f"it cannot hold {given[array != given].flat[0]}")
     return array

@@ -2,34 +2,43 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any
+import threading
+import weakref
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from eddyflow import errors, ir
+from eddyflow.engine.explanation import Explanation
 from eddyflow.engine.feeds import to_array
+from eddyflow.engine.patterns import FeedPattern
 from eddyflow.graph import Graph
-from eddyflow.lowering.evaluation import Evaluation, interpret
-from eddyflow.lowering.plan import Planner
 from eddyflow.state import Store
+from eddyflow.state.variable import Unsettled
 
+if TYPE_CHECKING:
+    from eddyflow.jit.executable import Compiled
+    from eddyflow.lowering.plan import Plan, Planner
 
-@dataclass
-class Explanation:
-    """What a run compiles to. `reasons` says why each node of the two lists is there."""
+_MOST_PROGRAMS = 16
+_MOST_REFUSALS = 4
+_FAILURES = (ir.Uncompilable, ir.Unreachable, errors.Error)  # a certain error is left for the interpreter to raise
 
-    host_ops: list[str] = field(default_factory=list)
-    interpreted_ops: list[str] = field(default_factory=list)
-    reasons: dict[str, str] = field(default_factory=dict)
-    program: str = ""
+Program = Callable[[Sequence[Any], float | None], list[np.ndarray] | None]
 
-    def __str__(self) -> str:
-        return "\n".join(f"{name}: {reason}" for name, reason in self.reasons.items()) or "native"
+# Sessions on one graph share their code.
+_shared: weakref.WeakKeyDictionary[Graph, dict[Any, tuple[Compiled, dict[int, bytes]]]] = weakref.WeakKeyDictionary()
 
 
 class Runner:
+    """Compiles for the first shapes that it sees, and for any size of a dimension once that has changed.
+
+    The layers that trace and compile are imported only when the cache has no program.
+    """
+
     def __init__(
         self,
         graph: Graph,
@@ -40,37 +49,150 @@ class Runner:
         mode: str = "native",
         threads: int | None = None,
     ) -> None:
-        self.graph, self.store, self.mode, self.names = graph, store, mode, feeds
-        self.planner = Planner(graph)
-        ends = [graph.endpoint(name) for name in feeds]
-        self.types = [graph.output_types(graph.node(n))[i] for n, i in ends]
-        self.shapes = [
-            graph.node(n).attrs.get("shape") if graph.node(n).op.startswith("Placeholder") else None for n, _ in ends
+        self.graph, self.store, self.mode, self.threads = graph, store, mode, threads
+        fed = [graph.endpoint(name) for name in feeds]
+        if len(set(fed)) < len(fed):
+            raise errors.InvalidArgumentError(f"one tensor is fed twice among {list(feeds)}")
+        roots = [graph.node(name.lstrip("^").partition(":")[0]).name for name in targets]
+        self._request = tuple(fed), tuple(map(graph.endpoint, fetches)), tuple(roots)
+        self._feeds = [
+            (
+                graph.output_types(node)[index],
+                node.attrs.get("shape") if node.op.startswith("Placeholder") else None,
+                name,
+            )
+            for name, (node, index) in zip(feeds, ((graph.node(node), index) for node, index in fed), strict=True)
         ]
-        self.plan = self.planner.plan(
-            ends,
-            [graph.endpoint(name) for name in fetches],
-            [graph.node(t.lstrip("^").split(":")[0]).name for t in targets],
-        )
-
-    def _feeds(self, values: Sequence[Any]) -> list[ir.Tensor]:
-        described = zip(values, self.types, self.shapes, self.names, strict=True)
-        return [ir.constant(to_array(*each), each[1]) for each in described]
+        self._direct: list[Program] = []  # those that can judge the caller's values themselves
+        self._programs: list[tuple[FeedPattern, Program]] = []
+        self._patterns: dict[tuple[int, ...], FeedPattern] = {}  # the widest so far, by the feeds' ranks
+        self._refused: set[tuple[tuple[int, ...], ...]] = set()
+        self._unsettled_runs = 0
+        self._compiling = threading.Lock()
 
     def run(self, values: Sequence[Any], deadline: float | None = None) -> list[np.ndarray]:
-        results = interpret(self.planner, self.plan, self.store, self._feeds(values), deadline)
-        return [np.array(result.numpy(), order="C") for result in results]
+        for program in self._direct:
+            if (results := program(values, deadline)) is not None:
+                return results
+        arrays = self._arrays(values)
+        tried = self._programs
+        results = _first_to_fit(tried, arrays, deadline)
+        if results is None and self.mode == "native":
+            with self._compiling:
+                if self._programs is tried:
+                    self._add_program(arrays)
+            results = _first_to_fit(self._programs[len(tried) :], arrays, deadline)
+        return self._interpret(arrays, deadline) if results is None else results
 
     def explain(self, values: Sequence[Any]) -> Explanation:
-        trace = ir.Trace()
+        from eddyflow.engine import compilation
+
+        arrays, (_, plan) = self._arrays(values), self.planned
+        names = [step.node.name for step in plan.all_steps()]
+        if self.mode != "native":
+            return Explanation.interpreted(names, "the mode is 'interpret'")
         try:
-            with trace.recording(), np.errstate(all="ignore"):
-                feeds = [
-                    x if x.dtype.is_integer and x.size <= 8 else trace.parameter(x.type) for x in self._feeds(values)
-                ]
-                trace.root.results = Evaluation(self.planner, self.store).results(self.plan, feeds)
-        except (ir.Uncompilable, ir.Unreachable, errors.Error) as reason:
-            names = [step.node.name for step in self.plan.steps]
-            return Explanation([], names, {str(getattr(reason, "origin", "")): str(reason)})
-        hosts = [each.origin.path for each in trace.root.walk() if each.op == "host" and each.origin]
-        return Explanation(hosts, [], dict.fromkeys(hosts, "host"), trace.root.format())
+            trace, _ = compilation.trace_run(*self.planned, self.store, self._pattern(arrays), arrays)
+        except ir.Uncompilable as reason:
+            return Explanation.interpreted(
+                names, f"{reason} {reason.origin.describe() if reason.origin else ''}".strip()
+            )
+        except (ir.Unreachable, errors.Error) as error:
+            return Explanation.interpreted(names, f"the run is certain to fail. {error}".strip())
+        return Explanation.compiled(compilation.optimized(trace))
+
+    @cached_property
+    def planned(self) -> tuple[Planner, Plan]:
+        from eddyflow.lowering.plan import Planner
+
+        planner = Planner(self.graph)
+        return planner, planner.plan(*self._request)
+
+    def _arrays(self, values: Sequence[Any]) -> list[np.ndarray]:
+        return [to_array(value, *feed) for value, feed in zip(values, self._feeds, strict=True)]
+
+    def _interpret(self, arrays: Sequence[np.ndarray], deadline: float | None) -> list[np.ndarray]:
+        from eddyflow.lowering.evaluation import interpret
+
+        feeds = [ir.constant(array, feed[0]) for array, feed in zip(arrays, self._feeds, strict=True)]
+        return [np.array(x.numpy(), order="C") for x in interpret(*self.planned, self.store, feeds, deadline)]
+
+    def _pattern(self, arrays: Sequence[np.ndarray]) -> FeedPattern:
+        known = self._patterns.get(tuple(array.ndim for array in arrays))
+        return known.widened(arrays) if known else FeedPattern.exact(arrays)
+
+    def _add_program(self, arrays: Sequence[np.ndarray]) -> None:
+        from eddyflow.jit.executable import Executable
+        from eddyflow.jit.threads import available_cores
+
+        shapes = FeedPattern.exact(arrays).shapes
+        if shapes in self._refused or len(self._refused) >= _MOST_REFUSALS + 4 * len(self._programs):
+            return
+        if len(self._programs) >= _MOST_PROGRAMS or any(
+            dtype.is_object and dtype.name != "string" for dtype, *_ in self._feeds
+        ):
+            return
+        if self._unsettled_runs.bit_count() > 1:  # tracing is tried again after ever longer pauses
+            self._unsettled_runs += 1
+            return
+        pattern = self._pattern(arrays)
+        if (found := self._recall(pattern, arrays)) is None:
+            self.planned  # noqa: B018  (its errors are the caller's)
+            try:
+                found = self._compile(pattern, arrays)
+            except _FAILURES as reason:
+                if isinstance(reason, Unsettled):
+                    self._unsettled_runs += 1
+                elif isinstance(reason, ir.Uncompilable):
+                    self._refused.add(shapes)
+                return
+        compiled, fixed = found
+        program = Executable(compiled, self.store, self.threads or available_cores()).run
+        self._patterns[tuple(map(len, shapes))] = pattern
+        self._programs = [*self._programs, (replace(pattern, fixed=fixed), program)]
+        if not fixed and not any(dtype.is_object for dtype, *_ in self._feeds):
+            self._direct = [*self._direct, program]
+
+    def _keys(self, pattern: FeedPattern) -> tuple[Any, str | None]:
+        """A program's key among those of the graph, and on disk if the graph is still as its file has it."""
+        from eddyflow.jit import cache
+        from eddyflow.target import host_target
+
+        key = self.graph.version, self._request, pattern.shapes, self.store.seed
+        is_file = self.graph.file is not None and not self.graph.version
+        return key, cache.key("run", host_target(), self.graph.fingerprint(), key) if is_file else None
+
+    def _recall(self, pattern: FeedPattern, arrays: Sequence[np.ndarray]) -> tuple[Compiled, dict[int, bytes]] | None:
+        from eddyflow.engine import archive
+        from eddyflow.jit import cache
+
+        known, (key, name) = _shared.setdefault(self.graph, {}), self._keys(pattern)
+        if key not in known and name and (entry := cache.read(name)):
+            known[key] = archive.from_bytes(entry, self.graph)
+        found = known.get(key)
+        suits = found and found[0].fits(self.store) and replace(pattern, fixed=found[1]).has_values_of(arrays)
+        return found if suits else None
+
+    def _compile(self, pattern: FeedPattern, arrays: Sequence[np.ndarray]) -> tuple[Compiled, dict[int, bytes]]:
+        from eddyflow.engine import archive, compilation
+        from eddyflow.jit import cache
+
+        trace, narrowed = compilation.trace_run(*self.planned, self.store, pattern, arrays)
+        compiled, (key, name) = compilation.compile_trace(trace), self._keys(pattern)
+        # A host function belongs to its session's tables.
+        if narrowed.shapes == pattern.shapes and not any(site.function for site in compiled.interface.sites):
+            _shared[self.graph][key] = compiled, narrowed.fixed
+            if name and compilation.is_built_in(self.planned[1]):
+                cache.write(
+                    name, archive.to_bytes(compiled, narrowed.fixed, self.planned[0].constants(self.planned[1]))
+                )
+        return compiled, narrowed.fixed
+
+
+def _first_to_fit(
+    programs: Sequence[tuple[FeedPattern, Program]], arrays: Sequence[np.ndarray], deadline: float | None
+) -> list[np.ndarray] | None:
+    for pattern, program in programs:
+        if pattern.has_values_of(arrays) and (results := program(arrays, deadline)) is not None:
+            return results
+    return None

@@ -45,13 +45,8 @@ class Stale:
 def load(name: str, type_: Type) -> Tensor:
     """The present value of a variable, which outlives the run and so stays in memory."""
     trace = current()
-    known = trace.cells.get(name)
-    if known is None:
-        if name not in trace.first_loads:
-            with trace.inside(trace.root):
-                [trace.first_loads[name]] = trace.emit("load", [], [type_], pure=False, variable=name)
-        return trace.first_loads[name]
-    return trace.emit("load", [], [type_], variable=name, after=known)[0]
+    trace.variables[name] = type_
+    return trace.emit("load", [], [type_], variable=name, after=trace.cells.get(name))[0]
 
 
 def store(name: str, value: Tensor) -> None:

@@ -184,6 +184,16 @@ def _splitting(old: Shape, new: Shape) -> Indices | None:
     return tuple(rows) if all(dim == 1 for dim in new[axis:]) else None
 
 
+@numpy_form("copy")
+def _numpy_copy(x: np.ndarray) -> np.ndarray:
+    return x
+
+
+def materialize(x: Tensor) -> Tensor:
+    """The same value, which compiled code lays out in memory in row-major order."""
+    return primitive("copy", [x], x.dtype, x.shape)
+
+
 def expand_dims(x: Tensor, axis: int) -> Tensor:
     """Insert an axis of size 1."""
     axis = normalize_axis(axis, x.rank + 1)

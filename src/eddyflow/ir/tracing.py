@@ -39,9 +39,13 @@ class Trace:
         self.origin: Origin | None = None
         self.atoms: dict[Any, dims.Atom] = {}
         self.cells: dict[Any, Any] = {}  # the present content of each piece of mutable state
-        self.first_loads: dict[Any, Tensor] = {}
+        self.variables: dict[str, Type] = {}  # what the program assumes of those that it uses
         self._known: list[dict[Any, list[Tensor]]] = [{}]  # common subexpressions, by open block
         self._constants: dict[Any, Tensor] = {}
+
+    def forget_expressions(self) -> None:
+        """Before a rewrite, in which instructions move or vanish."""
+        self._known = [{}]
 
     @contextmanager
     def recording(self) -> Iterator[Trace]:

@@ -40,8 +40,11 @@ class Task:
 class Guarded:
     """The tasks of one frame, with guards that are relative to an iteration having begun."""
 
-    def __init__(self, frame: Frame, frames: Frames, outer: dict[Step, Guard] | None = None) -> None:
+    def __init__(
+        self, frame: Frame, frames: Frames, outer: dict[Step, Guard] | None = None, facts: Guard = ALWAYS
+    ) -> None:
         self.frame, self.frames = frame, frames
+        self._facts = facts  # what the predicates that enter the frame are, given that it runs
         self.tasks: list[Task] = []
         self.carried: list[tuple[Step, int]] = []  # each Merge that closes a back edge, and which input its Enter is
         self._task: dict[Step, Task] = {}
@@ -62,7 +65,10 @@ class Guarded:
         guard = self._guard.get(step, ALWAYS)
         if step.routing != "Switch" or index < 0:
             return guard
-        return _both([guard, frozenset([(predicate_of(step), bool(index))])])
+        port, sense = predicate_of(step), bool(index)
+        if (port, not sense) in self._facts:
+            return None
+        return guard if (port, sense) in self._facts else _both([guard, frozenset([(port, sense)])])
 
     def watch(self, port: Port) -> Port:
         """Add a task that sets a flag where `port` is live, and return the flag's port."""
@@ -150,7 +156,10 @@ class Guarded:
         guard = _both(guards.values())
         if guard is None:
             raise self.refuse(f"the Enters of {frame.name!r} are never all live")
-        inner = Guarded(frame, self.frames, {enter: each or ALWAYS for enter, each in guards.items()})
+        known = {_source_of(port): sense for port, sense in guard | self._facts}
+        copies = {(enter, 0): _source_of((enter, 0)) for enter in frame.enters if is_invariant(enter)}
+        facts = frozenset((port, known[source]) for port, source in copies.items() if source in known)
+        inner = Guarded(frame, self.frames, {enter: each or ALWAYS for enter, each in guards.items()}, facts)
         if any(inner._outer[step] != guard for step in frame.steps if step.late or step.routing == "Exit"):
             raise inner.refuse("some steps run while others are dead from the start")
         outer = ALWAYS.union(*(self._outer[enter] for enter in frame.enters))
@@ -180,6 +189,16 @@ def predicate_of(switch: Step) -> Port:
     assert port is not None
     while port[0].node.op in ("Identity", "LoopCond") and (source := port[0].inputs[0]):
         if source[0].node.op in ("Variable", "VariableV2"):
+            break
+        port = source
+    return port
+
+
+def _source_of(port: Port) -> Port:
+    """The port whose value this one passes on, through any number of frames and branches."""
+    while port[0].node.op in ("Identity", "Switch") or is_invariant(port[0]):
+        source = port[0].inputs[0]
+        if port[1] < 0 or source is None or source[0].node.op in ("Variable", "VariableV2"):
             break
         port = source
     return port

@@ -106,6 +106,17 @@ class Planner:
                 self._open.pop()
         return self._functions[key]
 
+    def constants(self, plan: Plan) -> dict[int, tuple[str, str]]:
+        """The function and the node that hold each constant of a plan, by the identity of the array."""
+        named = [(function, inner) for (function, _), inner in self._functions.items()]
+        plain = [(f.name, inner) for f, inner in named if not getattr(self.graph.signature(f.name), "attrs", None)]
+        return {
+            id(step.node.attrs["value"]): (name, step.node.name)
+            for name, each in [("", plan), *plain]
+            for step in each.steps
+            if step.node.op == "Const"
+        }
+
     def _has_effect(self, node: Node) -> bool:
         signature = self.graph.signature(node.op)
         return signature is not None and signature.stateful and node.op != "ReadVariableOp"

@@ -46,9 +46,7 @@ class Variable(Resource):
         """The present value, which no later write changes. Never write to it."""
         if self.array is None:
             raise errors.FailedPreconditionError(f"the variable {self.name!r} is uninitialised")
-        if not self.shared:
-            self.shared = True
-            self.changed()
+        self.shared = True
         return self.array
 
     def set(self, array: np.ndarray | None, shared: bool = False) -> None:

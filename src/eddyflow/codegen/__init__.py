@@ -1,0 +1,1 @@
+"""From an optimised program to LLVM's textual IR."""

@@ -1,0 +1,157 @@
+"""Kernels whose core is a matrix product: one template of rows by vectors, followed by the epilogue.
+
+The left operand is any view of memory, which is how a convolution runs without copying its windows.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from eddyflow.codegen import elements
+from eddyflow.codegen.code import Index, Value
+from eddyflow.codegen.elements import Lanes
+from eddyflow.codegen.expressions import Expression, Point, Position, Space, advance, locate
+from eddyflow.codegen.loops import nest, strips, tasks
+from eddyflow.ir import Dim, Instruction, Tensor, dims
+from eddyflow.passes.layout import layout_of
+from eddyflow.passes.products import tallest_tile
+
+_ROW_BLOCK_BYTES = 192 * 1024  # of the left operand, which stays in the second-level cache while panels pass
+_STREAMED_BYTES = 256 * 1024  # a right operand larger than this is fetched ahead
+_FEWEST_TASKS = 16
+_PRODUCTS_PER_UNIT_OF_WORK = 4
+
+
+class _Product:
+    def __init__(self, space: Space, made: Instruction) -> None:
+        self.machine, self.code = space.machine, space.machine.code
+        machine, (a, b), attrs = space.machine, made.operands, made.attrs
+        batch, first_depth = attrs["batch"], a.rank - attrs["depth"]
+        self.dtype, self.width, self.packed = a.dtype, attrs["width"], attrs["packed"]
+        self.lanes = machine.target.lanes(a.dtype.size)
+        self.vectors = self.width // self.lanes
+        self.batches, self.rows = dims.product(a.shape[:batch]), dims.product(a.shape[batch:first_depth])
+        self.depth, self.columns = dims.product(a.shape[first_depth:]), space.shape[-1]
+
+        left, self.a = self._operand(a)
+        self.a_start, self.a_batch, self.a_rows = (
+            left.origin(),
+            left.axes(range(batch)),
+            left.axes(range(batch, first_depth)),
+        )
+        self.a_depth = left.axes(range(first_depth, a.rank))
+        right, self.b = self._operand(b)
+        self.b_start, self.b_batch = right.origin(), right.axes(range(batch))
+        address = right.accesses[0]
+        self.b_step = machine.integer(address[-3])
+        self.panel_step = machine.integer(address[-4]) if self.packed else self.width
+        self.streamed = self.packed and dims.bounds(b.size * b.dtype.size)[1] > _STREAMED_BYTES
+        self.row_count, self.column_count = machine.integer(self.rows), machine.integer(self.columns)
+        self.depth_count = machine.integer(self.depth)
+
+    def _operand(self, x: Tensor) -> tuple[Space, Value]:
+        space, (root, address) = Space(self.machine, x.shape), layout_of(x)
+        space.access(address)
+        return space, self.machine.pointer(root)
+
+    def block_rows(self, height: int, panels: Dim) -> int:
+        """How many rows make one task."""
+        depth = self.depth if isinstance(self.depth, int) else 256
+        tiles = max(_ROW_BLOCK_BYTES // (depth * self.dtype.size * height), 1)
+        if not isinstance(self.rows, int):
+            return min(tiles, 16) * height
+        needed = -(-self.rows // height)
+        others = max(dims.bounds(panels * self.batches)[0], 1)
+        blocks = max(round(needed / tiles), min(-(-_FEWEST_TASKS // others), needed), 1)
+        return -(-needed // blocks) * height
+
+    def heights(self, left: Index, height: int) -> Iterator[int]:
+        """Write a tile for each height that `left` remaining rows can call for."""
+        if type(left) is int:
+            options = [min(left, height)]
+        elif isinstance(self.rows, int):
+            options = (
+                [height, self.rows % height] if self.rows > height and self.rows % height else [min(height, self.rows)]
+            )
+        else:
+            options = sorted({height, -(-height // 2), 1}, reverse=True)
+        yield from self._choose(left, options)
+
+    def _choose(self, left: Index, options: list[int]) -> Iterator[int]:
+        if len(options) == 1:
+            yield options[0]
+            return
+        for taller in self.code.either(self.code.compare("sgt", left, options[1])):
+            yield from options[:1] if taller else self._choose(left, options[1:])
+
+    def tile(self, out: Value, a: Position, row: Index, height: int, b: Index, columns: Index, ahead: Index) -> None:
+        """Multiply `height` rows by one panel, in registers, and store the sums in `out`."""
+        code, dtype, element = self.code, self.dtype, elements.held_as(self.dtype)
+        rows = [
+            row + r if isinstance(self.rows, int) else code.smaller(row + r, self.row_count - 1) for r in range(height)
+        ]
+        starts = [self.a.at(locate(a, self.a_rows, each)[0], element) for each in rows]
+        sums = [[code.cell(element, self.lanes, 0.0) for _ in range(self.vectors)] for _ in rows]
+        masks = [self._lanes(columns - vector * self.lanes) for vector in range(self.vectors)]
+        panel, fetched = (
+            code.cell("ptr", initial=self.b.at(b, element)),
+            code.cell("ptr", initial=self.b.at(ahead, element)),
+        )
+        for (k,) in nest(code, [0], self.a_depth):
+            right = [elements.load(panel.get(), v * self.lanes, dtype, 1, lanes) for v, lanes in enumerate(masks)]
+            for start, row_sums in zip(starts, sums, strict=True):
+                left = code.spread(elements.load(start, k, dtype), self.lanes)
+                for cell, vector in zip(row_sums, right, strict=True):
+                    cell.set(code.intrinsic("fmuladd", left, vector, cell.get()))
+            panel.set(panel.get().at(self.b_step, element))
+            if self.streamed and height > 2:
+                code.external("llvm.prefetch.p0", "void", fetched.get(), *(code.value(n, "i32") for n in (0, 2, 1)))
+                fetched.set(fetched.get().at(self.lanes, element))
+        for r, row_sums in enumerate(sums):
+            for v, cell in enumerate(row_sums):
+                out.at(r * self.width + v * self.lanes, element).store(cell.get())
+
+    def _lanes(self, left: Index) -> Lanes:
+        if self.packed or (type(left) is int and left >= self.lanes):
+            return Lanes(self.lanes)
+        return Lanes(self.lanes, self.code.steps(self.lanes, "i32") < self.code.value(left).to("trunc", "i32"))
+
+
+def write_product(space: Space, made: Instruction, target: Expression, value: Expression) -> None:
+    """Store `value`, an epilogue over the result of a `gemm`."""
+    machine, code, product = space.machine, space.machine.code, _Product(space, made)
+    width, dtype, rank = product.width, product.dtype, len(space.shape)
+    height = tallest_tile(product.rows, product.vectors, machine.target)
+    panels = dims.ceil_div(product.columns, width)
+    block = product.block_rows(height, panels)
+    blocks = dims.ceil_div(product.rows, block)
+    panel_count, block_count = machine.integer(panels), machine.integer(blocks)
+    start, row_axes, across = space.origin(), space.axes(range(rank - 1)), space.axes([rank - 1])
+    column_axis = across[0] if across else None
+    work = product.batches * product.rows * product.columns * (product.depth // _PRODUCTS_PER_UNIT_OF_WORK + space.cost)
+
+    for task in tasks(machine, product.batches * blocks * panels, work):
+        panel = 0 if panels == 1 else task % panel_count
+        first_row = 0 if blocks == 1 else task // panel_count % block_count * block
+        batch = 0 if product.batches == 1 else task // panel_count // block_count
+        a = locate(product.a_start, product.a_batch, batch)
+        b = locate(product.b_start, product.b_batch, batch)[0] + panel * product.panel_step
+        whole = isinstance(product.columns, int) and product.columns % width == 0
+        columns = width if whole else code.smaller(product.column_count - panel * width, width)
+        out = code.local(f"[{height * width} x {elements.held_as(dtype)}]", 64)
+        corner = advance(start, column_axis, panel * width) if column_axis else start
+        for row in code.range(first_row, code.smaller(first_row + block, product.row_count), height):
+            left = product.row_count - row
+            # The first tiles of a task share out the fetching of the next panel.
+            share = code.smaller((row - first_row) // height, product.vectors - 1)
+            ahead = b + product.panel_step + share * product.lanes * product.depth_count
+            for tall in product.heights(left, height):
+                product.tile(out, a, row, tall, b, columns, ahead)
+            for r in code.range(0, code.smaller(left, height)):
+                position = locate(corner, row_axes, batch * product.row_count + row + r)
+                for index, lanes in strips(code, columns, machine.target.lanes(space.widest)):
+                    point = Point(
+                        machine, advance(position, column_axis, index) if column_axis else position, column_axis, lanes
+                    )
+                    point.core = elements.load(out, r * width + index, dtype, 1, Lanes(lanes.count))
+                    point.store(target, value)

@@ -1,0 +1,71 @@
+"""LLVM: text to object code, and object code into this process."""
+
+from __future__ import annotations
+
+import hashlib
+import itertools
+import threading
+from functools import cache
+from typing import Any
+
+import llvmlite.binding as llvm
+
+from eddyflow.jit import cache as disk
+from eddyflow.target import Target, host_target
+
+_lock = threading.RLock()
+_serials = itertools.count()
+
+# Kernels come vectorised and tiled, so a few cheap passes do as well as a whole pipeline, in a third of the time.
+_PASSES = (
+    "always_inliner",
+    "sroa",
+    "simplify_cfg",
+    "instruction_combine",
+    "simplify_cfg",
+    "global_dead_code_eliminate",
+)
+
+
+@cache
+def _machine(target: Target) -> Any:
+    llvm.initialize_all_targets()
+    llvm.initialize_all_asmprinters()
+    machines = llvm.Target.from_triple(target.triple)
+    return machines.create_target_machine(target.cpu, target.features, opt=2, reloc="pic", codemodel="small")
+
+
+def optimized(text: str, target: Target) -> Any:
+    machine = _machine(target)
+    module = llvm.parse_assembly(text, llvm.create_context())
+    module.triple, module.data_layout = target.triple, str(machine.target_data)
+    module.verify()
+    passes = llvm.create_new_module_pass_manager()
+    for name in _PASSES:
+        getattr(passes, f"add_{name}_pass")()
+    passes.run(module, llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(2)))
+    return module
+
+
+def compile_module(text: str, target: Target) -> bytes:
+    """Object code, from the cache if this text has been compiled before."""
+    key = disk.key("object", target, hashlib.sha256(text.encode()).hexdigest())
+    if (found := disk.read(key)) is None:
+        with _lock:
+            found = _machine(target).emit_object(optimized(text, target))
+        disk.write(key, found)
+    return found
+
+
+@cache
+def _engine() -> Any:
+    return llvm.create_lljit_compiler(_machine(host_target()), suppress_errors=True)
+
+
+def link(code: bytes, *names: str) -> Any:
+    """Load object code. Index the result by a name for its address; the code lives as long as the result."""
+    builder = llvm.JITLibraryBuilder().add_object_img(code).add_current_process()
+    for name in names:
+        builder.export_symbol(name)
+    with _lock:
+        return builder.link(_engine(), f"library{next(_serials)}")

@@ -1,0 +1,1 @@
+"""Rewrites and analyses of a traced program, between tracing and code generation."""

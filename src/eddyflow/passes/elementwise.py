@@ -1,0 +1,68 @@
+"""Moving elementwise work across views, to where there is less of it or where it fuses."""
+
+from __future__ import annotations
+
+from eddyflow import ir
+from eddyflow.ir import Instruction, Shape, Tensor
+from eddyflow.ir.movement import stretch, unchecked_view
+from eddyflow.ir.tracing import primitive
+from eddyflow.passes.fusion import CORES
+from eddyflow.passes.layout import layout_of, restride, whole_of
+from eddyflow.passes.rewriting import Walk
+
+
+def _remade(made: Instruction, operands: list[Tensor], shape: Shape) -> Tensor:
+    return primitive("map", operands, made.results[0].dtype, shape, **made.attrs)
+
+
+def compute_before_broadcast(walk: Walk, made: Instruction) -> Tensor | None:
+    """A function of operands that all repeat along an axis is computed once along it."""
+    if made.op != "map" or not made.results[0].rank:
+        return None
+    views, shape = [x.made_by("view") for x in made.operands if x.rank], made.results[0].shape
+    if not all(views):
+        return None
+    rows = [row for view in views if view for row in view.attrs["indices"]]
+    small = tuple(
+        ir.dims.minimum(size, 1) if all(row[axis] == 0 for row in rows) else size for axis, size in enumerate(shape)
+    )
+    if all(len(view.attrs["indices"]) == 0 for view in views if view):
+        sources = [x.producer.operands[0] if x.rank and x.producer else x for x in made.operands]
+        return stretch(_remade(made, sources, ()), shape)
+    if small == shape:
+        return None
+    operands = [
+        unchecked_view(x.producer.operands[0], small, x.producer.attrs["indices"]) if x.rank and x.producer else x
+        for x in made.operands
+    ]
+    steps = tuple(
+        ir.affine(len(shape), {axis: int(a == b)}) for axis, (a, b) in enumerate(zip(small, shape, strict=True))
+    )
+    return unchecked_view(_remade(made, operands, small), shape, steps)
+
+
+class EpilogueFinder:
+    """A function of a reshaped product or reduction is computed before the reshape, so that it fuses into it."""
+
+    def __init__(self) -> None:
+        self._near_core: set[Tensor] = set()
+
+    def _is_near_core(self, x: Tensor | None) -> bool:
+        return x is not None and (x in self._near_core or (x.producer is not None and x.producer.op in CORES))
+
+    def __call__(self, walk: Walk, made: Instruction) -> Tensor | None:
+        if made.op != "map" or not made.results[0].rank:
+            return None
+        result, block = made.results[0], walk.trace.open_blocks[-1]
+        roots = [root for x in made.operands if x.rank and self._is_near_core(root := whole_of(x)) and root]
+        if not (roots := [root for root in roots if root.block is block]):
+            return None
+        shape = max(roots, key=lambda root: root.serial).shape
+        if shape == result.shape:
+            self._near_core.add(result)
+            return None
+        if any(x.rank and restride(x.shape, layout_of(x).address, shape) is None for x in made.operands):
+            return None
+        moved = _remade(made, [ir.reshape(x, shape) if x.rank else x for x in made.operands], shape)
+        self._near_core.add(moved)
+        return ir.reshape(moved, result.shape)
