@@ -135,6 +135,17 @@ def test_freezing_reaches_into_frames():
     assert ef.Session(ef.freeze(ef.Session(ops.scope.graph), result)).run(result) == 6
 
 
+def test_freezing_keeps_a_table_that_a_function_opens_by_name():
+    ops = ef.Ops(ef.Graph())
+
+    def table(ops):
+        return ops.hash_table(ef.string, ef.int32, shared_name="words")
+
+    ops.with_init_scope().lookup_table_import(table(ops), ["a"], [7])
+    found = ops.cond(True, lambda ops: ops.lookup_table_find(table(ops), "a", 0), lambda ops: 0)
+    assert ef.Session(ef.freeze(ef.Session(ops.scope.graph), found)).run(found) == 7
+
+
 def test_a_frozen_assignment_is_seen_by_its_run_only():
     ops = ef.Ops(ef.Graph())
     count = ops.variable(1)
@@ -159,6 +170,22 @@ def test_tensorflow_runs_frozen_graphs():
             tf.import_graph_def(tf.GraphDef.FromString(graph.to_proto().SerializeToString()), name="")
             theirs.run(["eddyflow/initialize"] * bool(graph.initializers))
             assert theirs.run(fetch, feeds).tolist() == ef.Session(graph).run(fetch, feeds).tolist() == expected
+
+
+def test_tensorflow_runs_exported_functions(tmp_path):
+    tf = pytest.importorskip("tensorflow")
+    scale = ef.Ops().variable(2.0, trainable=False)
+
+    @ef.function(inputs=[ef.TensorType(ef.float32, [None, 2]), ef.TensorType(ef.int32, [])])
+    def sums(ops, x, k):
+        rows = ops.scan(lambda ops, total, row: total * scale + row, x, np.zeros(2, np.float32))
+        return {"y": ops.case(k, [lambda ops: rows, lambda ops: ops.map_fn(lambda ops, row: row[::-1], rows)])}
+
+    sums.export(tmp_path / "model")
+    x = np.float32([[1, 2], [3, 4]])
+    loaded = tf.saved_model.load(str(tmp_path / "model"))
+    theirs = loaded.signatures["serving_default"](x=tf.constant(x), k=tf.constant(1))
+    assert theirs["y"].numpy().tolist() == sums(x, 1)["y"].tolist() == [[2, 1], [8, 5]]
 
 
 def test_tensorflow_loads_an_export(tmp_path):

@@ -59,7 +59,7 @@ def test_an_operator_becomes_a_method_of_a_nested_group():
         {"group": "nn.extra", "name": "double"},
         {"name": "constant"},
         {"group": "cond"},
-        {"name": "scope"},
+        {"name": "math"},
     ):
         with pytest.raises(AlreadyExistsError):
             ef.operator(**options)(Twice)

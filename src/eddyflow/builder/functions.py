@@ -82,7 +82,8 @@ class FunctionBuilder(FunctionBody):
             return
         writes = has_effect(self.graph, node)
         # Effects that name no resource, such as printing, keep their order among themselves.
-        for resource in [x for x in inputs if x.dtype is dtypes.resource] or ([None] if writes else []):
+        resources: list[Output | None] = [x for x in inputs if x.dtype is dtypes.resource]
+        for resource in resources or [None] * writes:
             earlier = [self._last_write.get(resource), *(self._reads.pop(resource, ()) if writes else ())]
             node.controls += [name for name in earlier if name and name != node.name and name not in node.controls]
             if writes:
@@ -134,7 +135,8 @@ def called_functions(graph: Graph, node: Node) -> list[FunctionRef]:
 
 def has_effect(graph: Graph, node: Node) -> bool:
     """Whether a node must run even if its outputs are not used: it changes a resource, or is run for nothing else."""
-    work, seen = [node], set()
+    work = [node]
+    seen: set[Function] = set()
     while work:
         current = work.pop()
         signature = graph.signature(current.op)

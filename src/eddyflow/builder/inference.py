@@ -85,6 +85,8 @@ def _trace(signature: OpSignature, attrs: Mapping[str, Any], inputs: Sequence[Fa
     """The op's results over stand-ins for its inputs, or None where it has no static form."""
     kernel, trace = find_kernel(signature.name), ir.Trace()
     assert kernel is not None
+    if any(each.is_ref and each.dtype is dtypes.string for each in signature.inputs):
+        return None  # the old form of a resource's handle
     if signature.name in _IGNORE_RANK and inputs[0].shape is None:
         inputs = [inputs[0]._replace(shape=(None,)), *inputs[1:]]
     try:

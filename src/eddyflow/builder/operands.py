@@ -75,6 +75,12 @@ class Operand:
             raise TypeError(f"{self.name!r} has no truth value until the graph runs; use ops.cond or ops.while_loop")
         return bool(self.numpy())
 
+    def __float__(self) -> float:
+        return float(self.numpy())
+
+    def __int__(self) -> int:
+        return int(self.numpy())
+
     def __getitem__(self, key: Any) -> Output:
         return builder.syntax.index(self, key)
 

@@ -17,6 +17,7 @@ from eddyflow.builder.scope import Scope
 C = TypeVar("C", bound=type)
 P = ParamSpec("P")
 R = TypeVar("R")
+_CALLABLE_GROUPS = ("shape",)  # each is an op too
 
 
 class Op:
@@ -83,14 +84,14 @@ class Method(Generic[P, R]):
 
 @dataclass
 class GroupEntry:
-    """A group, with what was registered in it. A name may be both an operator and a group."""
+    """A group, with what was registered in it."""
 
     cls: type[Group]
     operators: dict[str, Any] = field(default_factory=dict)
     groups: dict[str, GroupEntry] = field(default_factory=dict)
 
     def _require_free(self, name: str, path: str, sharable: dict[str, Any]) -> None:
-        if name == "scope" or (hasattr(self.cls, name) and name not in sharable):
+        if name == "scope" or (hasattr(self.cls, name) and not (path in _CALLABLE_GROUPS and name in sharable)):
             raise errors.AlreadyExistsError(f"ops.{path} is already taken")
 
     def subgroup(self, name: str, path: str) -> GroupEntry:

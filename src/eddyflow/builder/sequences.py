@@ -44,8 +44,8 @@ def _over_rows(scope: Scope, stem: str, step: Block, elems: Any, state: Any, rev
     collected: Any = None
     if scope.is_eager and length:
         rows = []
-        for position in range(length)[:: -1 if reverse else 1]:
-            state, collected = step(scope, state, nests.pack(elems, [x[position] for x in tensors]))
+        for k in range(length)[:: -1 if reverse else 1]:
+            state, collected = step(scope, state, nests.pack(elems, [x[k] for x in tensors]))
             rows.append(nests.flatten(collected))
         columns = zip(*rows[:: -1 if reverse else 1], strict=True)
         return nests.pack(collected, [build(scope, "Pack", [column]).output() for column in columns])

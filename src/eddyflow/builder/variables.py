@@ -38,7 +38,7 @@ class Variable(Operand):
             declared = value.shape if shape is None else as_shape(shape)
             merge_shapes(value.shape, declared)
             outside.body.release_name(name)
-            attrs = {"dtype": dtype or value.dtype, "shape": declared, "shared_name": name}
+            attrs: dict[str, Any] = {"dtype": dtype or value.dtype, "shape": declared, "shared_name": name}
             attrs |= {} if trainable else {"_trainable": False}
             handle = build(outside.replace(prefix="", name=name), "VarHandleOp", (), attrs).outputs[0]
             assign = build(inside, "AssignVariableOp", [handle, value], {"dtype": attrs["dtype"]}, "Assign")
@@ -78,7 +78,7 @@ class Variable(Operand):
 
     def assign(self, value: Any) -> Operation:
         """The op that replaces the value."""
-        return self._update("AssignVariableOp", value)
+        return self._update("AssignVariableOp", value, validate_shape=self.shape is not None and None not in self.shape)
 
     def assign_add(self, value: Any) -> Operation:
         """The op that adds to the value."""
@@ -88,5 +88,5 @@ class Variable(Operand):
         """The op that subtracts from the value."""
         return self._update("AssignSubVariableOp", value)
 
-    def _update(self, op_type: str, value: Any) -> Operation:
-        return build(self._scope, op_type, [self.handle, value], {"dtype": self.dtype})
+    def _update(self, op_type: str, value: Any, **attrs: Any) -> Operation:
+        return build(self._scope, op_type, [self.handle, value], {"dtype": self.dtype, **attrs})

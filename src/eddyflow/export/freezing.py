@@ -52,7 +52,11 @@ def freeze(session: Session, outputs: Any) -> Graph:
     with session.store.lock.exclusive():
         for node in freezer.rewrite(nodes, freezer.trace(nodes, {})):
             freezer.target.add(node)
-        contents = tables.contents(session, filter(tables.is_table, nodes.values()))
+        for node in freezer.shared_tables.values():
+            freezer.target.add(
+                replace(node, name=free_name("table", lambda name: name in source or name in freezer.target))
+            )
+        contents = tables.contents(session, filter(tables.is_table, freezer.target))
     ops = Ops(freezer.target).with_sub_scope("tables")
     freezer.target.initializers += [tables.import_op(ops, name, *pair).name for name, pair in contents.items()]
     if freezer.writes:
@@ -66,6 +70,7 @@ class _Freezer:
         self.session, self.source, self.target = session, session.graph, Graph()
         self.target.producer = self.source.producer
         self.writes: list[str] = []
+        self.shared_tables: dict[str, Node] = {}  # those that functions open by name
         self._traces: dict[tuple[Function, Arguments], Frozen] = {}
         self._names: dict[tuple[Function, Arguments], str] = {}
 
@@ -120,6 +125,9 @@ class _Freezer:
         if (function, arguments) not in self._names:
             name = self._names[function, arguments] = free_name(function.name, {*self._names.values()}.__contains__)
             frozen = self._trace_function(function, arguments)
+            for node in filter(tables.is_table, function.nodes.values()):
+                if node.attrs["shared_name"]:
+                    self.shared_tables[node.attrs["shared_name"]] = replace(node, controls=[])
             results = zip(function.result_types.items(), function.results, strict=True)
             self.target.add_function(
                 replace(

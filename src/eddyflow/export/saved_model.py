@@ -211,6 +211,8 @@ def _copy_assets(session: Session, meta_graph: Any, folder: Path) -> None:
     names: dict[Path, str] = {}
     for asset in meta.asset_files(session.graph):
         source = session.store.permit(meta.asset_path(session.graph, asset))
+        if not source.exists():
+            raise errors.NotFoundError(f"cannot export: the model's asset '{source}' is missing")
         if source not in names:
             names[source] = free_name(Path(asset.filename).name, lambda name: name in names.values())
             for file in sorted(source.rglob("*")) if source.is_dir() else [source]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from eddyflow import dtypes, errors
 from eddyflow.builder import Operation, Ops
-from eddyflow.graph import Graph, Node
+from eddyflow.graph import Node
 from eddyflow.session import Session
 
 _KINDS = ("HashTable", "MutableHashTable", "MutableHashTableOfTensors", "MutableDenseHashTable")
@@ -44,10 +44,12 @@ def _op_type(verb: str, table: Operation) -> str:
 
 
 def contents(session: Session, nodes: Iterable[Node]) -> dict[str, list[np.ndarray]]:
-    """The keys and the values of each of these tables that has been set up."""
-    graph: Graph = session.graph.copy()
+    """The keys and the values of each of these tables that has been set up. The nodes need not be in the graph."""
+    graph = session.graph.copy()
     ops, found = Ops(graph), {}
     for node in nodes:
+        if node.name not in graph:
+            graph.add(node)
         try:
             fetches = [output.name for output in export_op(ops, node.name)]
             found[node.name] = session.run_once([], fetches=fetches, graph=graph)

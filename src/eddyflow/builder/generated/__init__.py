@@ -25,6 +25,7 @@ from . import io as io
 from . import linalg as linalg
 from . import math as math
 from . import nn as nn
+from . import quantization as quantization
 from . import ragged as ragged
 from . import random as random
 from . import signal as signal
@@ -254,158 +255,6 @@ class AssignVariableOp(Op):
 
 
 @operator
-class Barrier(OperandOp):
-    OP_NAME = "Barrier"
-    handle = output("handle")
-
-    @staticmethod
-    def create(
-        scope: Scope, component_types: Sequence[DType], *, shapes: Sequence[_Shape] = (), capacity: int = -1,
-        container: str = "", shared_name: str = "", name: str | None = None,
-    ) -> Barrier:
-        """The Barrier op."""
-        return Barrier(build(
-            scope, Barrier.OP_NAME, [], {"component_types": component_types, "shapes": shapes, "capacity": capacity,
-            "container": container, "shared_name": shared_name}, name,
-        ))
-
-
-@operator
-class BarrierClose(Op):
-    OP_NAME = "BarrierClose"
-
-    @staticmethod
-    def create(
-        scope: Scope, handle: OperandLike, *, cancel_pending_enqueues: bool = False, name: str | None = None,
-    ) -> BarrierClose:
-        """The BarrierClose op."""
-        return BarrierClose(build(
-            scope, BarrierClose.OP_NAME, [handle], {"cancel_pending_enqueues": cancel_pending_enqueues}, name,
-        ))
-
-
-@operator
-class BarrierIncompleteSize(OperandOp):
-    OP_NAME = "BarrierIncompleteSize"
-    size = output("size")
-
-    @staticmethod
-    def create(scope: Scope, handle: OperandLike, *, name: str | None = None) -> BarrierIncompleteSize:
-        """The BarrierIncompleteSize op."""
-        return BarrierIncompleteSize(build(scope, BarrierIncompleteSize.OP_NAME, [handle], {}, name))
-
-
-@operator
-class BarrierInsertMany(Op):
-    OP_NAME = "BarrierInsertMany"
-
-    @staticmethod
-    def create(
-        scope: Scope, handle: OperandLike, keys: OperandLike, values: OperandLike, component_index: int, *,
-        name: str | None = None,
-    ) -> BarrierInsertMany:
-        """The BarrierInsertMany op."""
-        return BarrierInsertMany(build(
-            scope, BarrierInsertMany.OP_NAME, [handle, keys, values], {"component_index": component_index}, name,
-        ))
-
-
-@operator
-class BarrierReadySize(OperandOp):
-    OP_NAME = "BarrierReadySize"
-    size = output("size")
-
-    @staticmethod
-    def create(scope: Scope, handle: OperandLike, *, name: str | None = None) -> BarrierReadySize:
-        """The BarrierReadySize op."""
-        return BarrierReadySize(build(scope, BarrierReadySize.OP_NAME, [handle], {}, name))
-
-
-@operator
-class BarrierTakeMany(Op):
-    OP_NAME = "BarrierTakeMany"
-    indices = output("indices")
-    keys = output("keys")
-    values = output_list("values")
-
-    @staticmethod
-    def create(
-        scope: Scope, handle: OperandLike, num_elements: OperandLike, component_types: Sequence[DType], *,
-        allow_small_batch: bool = False, wait_for_incomplete: bool = False, timeout_ms: int = -1,
-        name: str | None = None,
-    ) -> BarrierTakeMany:
-        """The BarrierTakeMany op."""
-        return BarrierTakeMany(build(
-            scope, BarrierTakeMany.OP_NAME, [handle, num_elements], {"component_types": component_types,
-            "allow_small_batch": allow_small_batch, "wait_for_incomplete": wait_for_incomplete,
-            "timeout_ms": timeout_ms}, name,
-        ))
-
-
-@operator
-class Batch(Op):
-    OP_NAME = "Batch"
-    batched_tensors = output_list("batched_tensors")
-    batch_index = output("batch_index")
-    id = output("id")
-
-    @staticmethod
-    def create(
-        scope: Scope, in_tensors: Iterable[OperandLike], num_batch_threads: int, max_batch_size: int,
-        batch_timeout_micros: int, grad_timeout_micros: int, *, max_enqueued_batches: int = 10,
-        allowed_batch_sizes: Sequence[int] = (), container: str = "", shared_name: str = "", batching_queue: str = "",
-        name: str | None = None,
-    ) -> Batch:
-        """The Batch op."""
-        return Batch(build(
-            scope, Batch.OP_NAME, [in_tensors], {"num_batch_threads": num_batch_threads,
-            "max_batch_size": max_batch_size, "max_enqueued_batches": max_enqueued_batches,
-            "batch_timeout_micros": batch_timeout_micros, "allowed_batch_sizes": allowed_batch_sizes,
-            "grad_timeout_micros": grad_timeout_micros, "container": container, "shared_name": shared_name,
-            "batching_queue": batching_queue}, name,
-        ))
-
-
-@operator
-class BatchFunction(Op):
-    OP_NAME = "BatchFunction"
-    out_tensors = output_list("out_tensors")
-
-    @staticmethod
-    def create(
-        scope: Scope, in_tensors: Iterable[OperandLike], captured_tensors: Iterable[OperandLike], f: FunctionRef | str,
-        num_batch_threads: int, max_batch_size: int, batch_timeout_micros: int, Tout: Sequence[DType], *,
-        max_enqueued_batches: int = 10, allowed_batch_sizes: Sequence[int] = (), container: str = "",
-        shared_name: str = "", batching_queue: str = "", low_priority_max_batch_size: int = 0,
-        low_priority_batch_timeout_micros: int = 0, low_priority_allowed_batch_sizes: Sequence[int] = (),
-        low_priority_max_enqueued_batches: int = 0,
-        mixed_priority_policy: str = "low_priority_padding_with_max_batch_size", batch_padding_policy: str = "PAD_UP",
-        enable_large_batch_splitting: bool = False, enable_priority_aware_batch_scheduler: bool = False,
-        enable_priority_aware_batch_scheduler_resplit: bool = False,
-        per_criticality_batch_timeout_micros: Sequence[int] = (), enable_batching_task_lazy_cancellation: bool = False,
-        num_warmup_batch_threads: int = 0, name: str | None = None,
-    ) -> BatchFunction:
-        """The BatchFunction op."""
-        return BatchFunction(build(
-            scope, BatchFunction.OP_NAME, [in_tensors, captured_tensors], {"f": f,
-            "num_batch_threads": num_batch_threads, "max_batch_size": max_batch_size,
-            "batch_timeout_micros": batch_timeout_micros, "max_enqueued_batches": max_enqueued_batches,
-            "allowed_batch_sizes": allowed_batch_sizes, "container": container, "shared_name": shared_name,
-            "batching_queue": batching_queue, "low_priority_max_batch_size": low_priority_max_batch_size,
-            "low_priority_batch_timeout_micros": low_priority_batch_timeout_micros,
-            "low_priority_allowed_batch_sizes": low_priority_allowed_batch_sizes,
-            "low_priority_max_enqueued_batches": low_priority_max_enqueued_batches,
-            "mixed_priority_policy": mixed_priority_policy, "batch_padding_policy": batch_padding_policy, "Tout": Tout,
-            "enable_large_batch_splitting": enable_large_batch_splitting,
-            "enable_priority_aware_batch_scheduler": enable_priority_aware_batch_scheduler,
-            "enable_priority_aware_batch_scheduler_resplit": enable_priority_aware_batch_scheduler_resplit,
-            "per_criticality_batch_timeout_micros": per_criticality_batch_timeout_micros,
-            "enable_batching_task_lazy_cancellation": enable_batching_task_lazy_cancellation,
-            "num_warmup_batch_threads": num_warmup_batch_threads}, name,
-        ))
-
-
-@operator
 class BatchToSpace(OperandOp):
     OP_NAME = "BatchToSpace"
     output = output("output")
@@ -505,17 +354,6 @@ class Case(Op):
 
 
 @operator
-class CheckPinned(OperandOp):
-    OP_NAME = "CheckPinned"
-    output = output("output")
-
-    @staticmethod
-    def create(scope: Scope, tensor: OperandLike, *, name: str | None = None) -> CheckPinned:
-        """The CheckPinned op."""
-        return CheckPinned(build(scope, CheckPinned.OP_NAME, [tensor], {}, name))
-
-
-@operator
 class ClipByValue(OperandOp):
     OP_NAME = "ClipByValue"
     output = output("output")
@@ -527,56 +365,6 @@ class ClipByValue(OperandOp):
     ) -> ClipByValue:
         """`t` brought within two bounds, each a scalar or of its shape."""
         return ClipByValue(build(scope, ClipByValue.OP_NAME, [t, clip_value_min, clip_value_max], {}, name))
-
-
-@operator
-class CollectiveGatherV2(OperandOp):
-    OP_NAME = "CollectiveGatherV2"
-    data = output("data")
-
-    @staticmethod
-    def create(
-        scope: Scope, input: OperandLike, group_size: OperandLike, group_key: OperandLike, instance_key: OperandLike,
-        ordering_token: Iterable[OperandLike], *, communication_hint: str = "auto", timeout_seconds: float = 0.0,
-        is_stateless: bool = False, name: str | None = None,
-    ) -> CollectiveGatherV2:
-        """The CollectiveGatherV2 op."""
-        return CollectiveGatherV2(build(
-            scope, CollectiveGatherV2.OP_NAME, [input, group_size, group_key, instance_key, ordering_token],
-            {"communication_hint": communication_hint, "timeout_seconds": timeout_seconds,
-            "is_stateless": is_stateless}, name,
-        ))
-
-
-@operator
-class CompositeTensorVariantFromComponents(OperandOp):
-    OP_NAME = "CompositeTensorVariantFromComponents"
-    encoded = output("encoded")
-
-    @staticmethod
-    def create(
-        scope: Scope, components: Iterable[OperandLike], metadata: str, *, name: str | None = None,
-    ) -> CompositeTensorVariantFromComponents:
-        """The CompositeTensorVariantFromComponents op."""
-        return CompositeTensorVariantFromComponents(build(
-            scope, CompositeTensorVariantFromComponents.OP_NAME, [components], {"metadata": metadata}, name,
-        ))
-
-
-@operator
-class CompositeTensorVariantToComponents(Op):
-    OP_NAME = "CompositeTensorVariantToComponents"
-    components = output_list("components")
-
-    @staticmethod
-    def create(
-        scope: Scope, encoded: OperandLike, metadata: str, Tcomponents: Sequence[DType], *, name: str | None = None,
-    ) -> CompositeTensorVariantToComponents:
-        """The CompositeTensorVariantToComponents op."""
-        return CompositeTensorVariantToComponents(build(
-            scope, CompositeTensorVariantToComponents.OP_NAME, [encoded], {"metadata": metadata,
-            "Tcomponents": Tcomponents}, name,
-        ))
 
 
 @operator
@@ -624,30 +412,6 @@ class ControlTrigger(Op):
 
 
 @operator
-class CopyToMesh(OperandOp):
-    OP_NAME = "CopyToMesh"
-    output = output("output")
-
-    @staticmethod
-    def create(scope: Scope, input: OperandLike, mesh: str, *, name: str | None = None) -> CopyToMesh:
-        """The CopyToMesh op."""
-        return CopyToMesh(build(scope, CopyToMesh.OP_NAME, [input], {"mesh": mesh}, name))
-
-
-@operator
-class CopyToMeshGrad(OperandOp):
-    OP_NAME = "CopyToMeshGrad"
-    output = output("output")
-
-    @staticmethod
-    def create(
-        scope: Scope, input: OperandLike, forward_input: OperandLike, *, name: str | None = None,
-    ) -> CopyToMeshGrad:
-        """The CopyToMeshGrad op."""
-        return CopyToMeshGrad(build(scope, CopyToMeshGrad.OP_NAME, [input, forward_input], {}, name))
-
-
-@operator
 class CountUpTo(OperandOp):
     OP_NAME = "CountUpTo"
     output = output("output")
@@ -659,26 +423,6 @@ class CountUpTo(OperandOp):
 
 
 @operator
-class DecodeProto(Op):
-    OP_NAME = "DecodeProtoV2"
-    sizes = output("sizes")
-    values = output_list("values")
-
-    @staticmethod
-    def create(
-        scope: Scope, bytes: OperandLike, message_type: str, field_names: Sequence[str], output_types: Sequence[DType],
-        *, descriptor_source: str = "local://", message_format: str = "binary", sanitize: bool = False,
-        name: str | None = None,
-    ) -> DecodeProto:
-        """The DecodeProtoV2 op."""
-        return DecodeProto(build(
-            scope, DecodeProto.OP_NAME, [bytes], {"message_type": message_type, "field_names": field_names,
-            "output_types": output_types, "descriptor_source": descriptor_source, "message_format": message_format,
-            "sanitize": sanitize}, name,
-        ))
-
-
-@operator
 class DeepCopy(OperandOp):
     OP_NAME = "DeepCopy"
     y = output("y")
@@ -687,16 +431,6 @@ class DeepCopy(OperandOp):
     def create(scope: Scope, x: OperandLike, *, name: str | None = None) -> DeepCopy:
         """The value of `input`."""
         return DeepCopy(build(scope, DeepCopy.OP_NAME, [x], {}, name))
-
-
-@operator
-class DeleteSessionTensor(Op):
-    OP_NAME = "DeleteSessionTensor"
-
-    @staticmethod
-    def create(scope: Scope, handle: OperandLike, *, name: str | None = None) -> DeleteSessionTensor:
-        """The DeleteSessionTensor op."""
-        return DeleteSessionTensor(build(scope, DeleteSessionTensor.OP_NAME, [handle], {}, name))
 
 
 @operator
@@ -735,17 +469,6 @@ class DeviceIndex(OperandOp):
     def create(scope: Scope, device_names: Sequence[str], *, name: str | None = None) -> DeviceIndex:
         """The position of the CPU among `device_names`, or their number if it is not there."""
         return DeviceIndex(build(scope, DeviceIndex.OP_NAME, [], {"device_names": device_names}, name))
-
-
-@operator
-class DummyMemoryCache(OperandOp):
-    OP_NAME = "DummyMemoryCache"
-    handle = output("handle")
-
-    @staticmethod
-    def create(scope: Scope, *, name: str | None = None) -> DummyMemoryCache:
-        """The DummyMemoryCache op."""
-        return DummyMemoryCache(build(scope, DummyMemoryCache.OP_NAME, [], {}, name))
 
 
 @operator
@@ -833,23 +556,6 @@ class EmptyTensorMap(OperandOp):
 
 
 @operator
-class EncodeProto(OperandOp):
-    OP_NAME = "EncodeProto"
-    bytes = output("bytes")
-
-    @staticmethod
-    def create(
-        scope: Scope, sizes: OperandLike, values: Iterable[OperandLike], field_names: Sequence[str], message_type: str,
-        *, descriptor_source: str = "local://", name: str | None = None,
-    ) -> EncodeProto:
-        """The EncodeProto op."""
-        return EncodeProto(build(
-            scope, EncodeProto.OP_NAME, [sizes, values], {"field_names": field_names, "message_type": message_type,
-            "descriptor_source": descriptor_source}, name,
-        ))
-
-
-@operator
 class EnsureShape(OperandOp):
     OP_NAME = "EnsureShape"
     output = output("output")
@@ -900,25 +606,6 @@ class ExpandDims(OperandOp):
 
 
 @operator
-class ExperimentalCSVDataset(OperandOp):
-    OP_NAME = "ExperimentalCSVDataset"
-    handle = output("handle")
-
-    @staticmethod
-    def create(
-        scope: Scope, filenames: OperandLike, compression_type: OperandLike, buffer_size: OperandLike,
-        header: OperandLike, field_delim: OperandLike, use_quote_delim: OperandLike, na_value: OperandLike,
-        select_cols: OperandLike, record_defaults: Iterable[OperandLike], output_shapes: Sequence[_Shape], *,
-        name: str | None = None,
-    ) -> ExperimentalCSVDataset:
-        """The ExperimentalCSVDataset op."""
-        return ExperimentalCSVDataset(build(
-            scope, ExperimentalCSVDataset.OP_NAME, [filenames, compression_type, buffer_size, header, field_delim,
-            use_quote_delim, na_value, select_cols, record_defaults], {"output_shapes": output_shapes}, name,
-        ))
-
-
-@operator
 class ExtractVolumePatches(OperandOp):
     OP_NAME = "ExtractVolumePatches"
     patches = output("patches")
@@ -944,20 +631,6 @@ class FakeParam(OperandOp):
     def create(scope: Scope, dtype: DType, shape: _Shape, *, name: str | None = None) -> FakeParam:
         """A stand-in for a result that only the other branch of a conditional has."""
         return FakeParam(build(scope, FakeParam.OP_NAME, [], {"dtype": dtype, "shape": shape}, name))
-
-
-@operator
-class FileSystemSetConfiguration(Op):
-    OP_NAME = "FileSystemSetConfiguration"
-
-    @staticmethod
-    def create(
-        scope: Scope, scheme: OperandLike, key: OperandLike, value: OperandLike, *, name: str | None = None,
-    ) -> FileSystemSetConfiguration:
-        """The FileSystemSetConfiguration op."""
-        return FileSystemSetConfiguration(build(
-            scope, FileSystemSetConfiguration.OP_NAME, [scheme, key, value], {}, name,
-        ))
 
 
 @operator
@@ -1024,56 +697,6 @@ class GatherNd(OperandOp):
         return GatherNd(build(
             scope, GatherNd.OP_NAME, [params, indices], {"bad_indices_policy": bad_indices_policy}, name,
         ))
-
-
-@operator
-class GetElementAtIndex(Op):
-    OP_NAME = "GetElementAtIndex"
-    components = output_list("components")
-
-    @staticmethod
-    def create(
-        scope: Scope, dataset: OperandLike, index: OperandLike, output_types: Sequence[DType],
-        output_shapes: Sequence[_Shape], *, name: str | None = None,
-    ) -> GetElementAtIndex:
-        """The GetElementAtIndex op."""
-        return GetElementAtIndex(build(
-            scope, GetElementAtIndex.OP_NAME, [dataset, index], {"output_types": output_types,
-            "output_shapes": output_shapes}, name,
-        ))
-
-
-@operator
-class GetOptions(OperandOp):
-    OP_NAME = "GetOptions"
-    serialized_options = output("serialized_options")
-
-    @staticmethod
-    def create(scope: Scope, input_dataset: OperandLike, *, name: str | None = None) -> GetOptions:
-        """The GetOptions op."""
-        return GetOptions(build(scope, GetOptions.OP_NAME, [input_dataset], {}, name))
-
-
-@operator
-class GetSessionHandle(OperandOp):
-    OP_NAME = "GetSessionHandleV2"
-    handle = output("handle")
-
-    @staticmethod
-    def create(scope: Scope, value: OperandLike, *, name: str | None = None) -> GetSessionHandle:
-        """The GetSessionHandleV2 op."""
-        return GetSessionHandle(build(scope, GetSessionHandle.OP_NAME, [value], {}, name))
-
-
-@operator
-class GetSessionTensor(OperandOp):
-    OP_NAME = "GetSessionTensor"
-    value = output("value")
-
-    @staticmethod
-    def create(scope: Scope, handle: OperandLike, dtype: DType, *, name: str | None = None) -> GetSessionTensor:
-        """The GetSessionTensor op."""
-        return GetSessionTensor(build(scope, GetSessionTensor.OP_NAME, [handle], {"dtype": dtype}, name))
 
 
 @operator
@@ -1172,22 +795,6 @@ class If(Op):
 
 
 @operator
-class ImmutableConst(OperandOp):
-    OP_NAME = "ImmutableConst"
-    tensor = output("tensor")
-
-    @staticmethod
-    def create(
-        scope: Scope, dtype: DType, shape: _Shape, memory_region_name: str, *, name: str | None = None,
-    ) -> ImmutableConst:
-        """The ImmutableConst op."""
-        return ImmutableConst(build(
-            scope, ImmutableConst.OP_NAME, [], {"dtype": dtype, "shape": shape,
-            "memory_region_name": memory_region_name}, name,
-        ))
-
-
-@operator
 class InitializeTable(Op):
     OP_NAME = "InitializeTableV2"
 
@@ -1259,17 +866,6 @@ class IsVariableInitialized(OperandOp):
     def create(scope: Scope, ref: OperandLike, *, name: str | None = None) -> IsVariableInitialized:
         """Whether the variable has a value."""
         return IsVariableInitialized(build(scope, IsVariableInitialized.OP_NAME, [ref], {}, name))
-
-
-@operator
-class KthOrderStatistic(OperandOp):
-    OP_NAME = "KthOrderStatistic"
-    output = output("output")
-
-    @staticmethod
-    def create(scope: Scope, input: OperandLike, k: int, *, name: str | None = None) -> KthOrderStatistic:
-        """The KthOrderStatistic op."""
-        return KthOrderStatistic(build(scope, KthOrderStatistic.OP_NAME, [input], {"k": k}, name))
 
 
 @operator
@@ -1388,153 +984,6 @@ class LowerBound(OperandOp):
 
 
 @operator
-class MakeUnique(OperandOp):
-    OP_NAME = "MakeUnique"
-    output = output("output")
-
-    @staticmethod
-    def create(scope: Scope, input: OperandLike, *, name: str | None = None) -> MakeUnique:
-        """The MakeUnique op."""
-        return MakeUnique(build(scope, MakeUnique.OP_NAME, [input], {}, name))
-
-
-@operator
-class MapClear(Op):
-    OP_NAME = "MapClear"
-
-    @staticmethod
-    def create(
-        scope: Scope, dtypes: Sequence[DType], *, capacity: int = 0, memory_limit: int = 0, container: str = "",
-        shared_name: str = "", name: str | None = None,
-    ) -> MapClear:
-        """The MapClear op."""
-        return MapClear(build(
-            scope, MapClear.OP_NAME, [], {"capacity": capacity, "memory_limit": memory_limit, "dtypes": dtypes,
-            "container": container, "shared_name": shared_name}, name,
-        ))
-
-
-@operator
-class MapDefun(Op):
-    OP_NAME = "MapDefun"
-    output = output_list("output")
-
-    @staticmethod
-    def create(
-        scope: Scope, arguments: Iterable[OperandLike], captured_inputs: Iterable[OperandLike],
-        output_types: Sequence[DType], output_shapes: Sequence[_Shape], f: FunctionRef | str, *,
-        max_intra_op_parallelism: int = 1, name: str | None = None,
-    ) -> MapDefun:
-        """The MapDefun op."""
-        return MapDefun(build(
-            scope, MapDefun.OP_NAME, [arguments, captured_inputs], {"output_types": output_types,
-            "output_shapes": output_shapes, "f": f, "max_intra_op_parallelism": max_intra_op_parallelism}, name,
-        ))
-
-
-@operator
-class MapIncompleteSize(OperandOp):
-    OP_NAME = "MapIncompleteSize"
-    size = output("size")
-
-    @staticmethod
-    def create(
-        scope: Scope, dtypes: Sequence[DType], *, capacity: int = 0, memory_limit: int = 0, container: str = "",
-        shared_name: str = "", name: str | None = None,
-    ) -> MapIncompleteSize:
-        """The MapIncompleteSize op."""
-        return MapIncompleteSize(build(
-            scope, MapIncompleteSize.OP_NAME, [], {"capacity": capacity, "memory_limit": memory_limit, "dtypes": dtypes,
-            "container": container, "shared_name": shared_name}, name,
-        ))
-
-
-@operator
-class MapPeek(Op):
-    OP_NAME = "MapPeek"
-    values = output_list("values")
-
-    @staticmethod
-    def create(
-        scope: Scope, key: OperandLike, indices: OperandLike, dtypes: Sequence[DType], *, capacity: int = 0,
-        memory_limit: int = 0, container: str = "", shared_name: str = "", name: str | None = None,
-    ) -> MapPeek:
-        """The MapPeek op."""
-        return MapPeek(build(
-            scope, MapPeek.OP_NAME, [key, indices], {"capacity": capacity, "memory_limit": memory_limit,
-            "dtypes": dtypes, "container": container, "shared_name": shared_name}, name,
-        ))
-
-
-@operator
-class MapSize(OperandOp):
-    OP_NAME = "MapSize"
-    size = output("size")
-
-    @staticmethod
-    def create(
-        scope: Scope, dtypes: Sequence[DType], *, capacity: int = 0, memory_limit: int = 0, container: str = "",
-        shared_name: str = "", name: str | None = None,
-    ) -> MapSize:
-        """The MapSize op."""
-        return MapSize(build(
-            scope, MapSize.OP_NAME, [], {"capacity": capacity, "memory_limit": memory_limit, "dtypes": dtypes,
-            "container": container, "shared_name": shared_name}, name,
-        ))
-
-
-@operator
-class MapStage(Op):
-    OP_NAME = "MapStage"
-
-    @staticmethod
-    def create(
-        scope: Scope, key: OperandLike, indices: OperandLike, values: Iterable[OperandLike], dtypes: Sequence[DType], *,
-        capacity: int = 0, memory_limit: int = 0, container: str = "", shared_name: str = "", name: str | None = None,
-    ) -> MapStage:
-        """The MapStage op."""
-        return MapStage(build(
-            scope, MapStage.OP_NAME, [key, indices, values], {"capacity": capacity, "memory_limit": memory_limit,
-            "dtypes": dtypes, "container": container, "shared_name": shared_name}, name,
-        ))
-
-
-@operator
-class MapUnstage(Op):
-    OP_NAME = "MapUnstage"
-    values = output_list("values")
-
-    @staticmethod
-    def create(
-        scope: Scope, key: OperandLike, indices: OperandLike, dtypes: Sequence[DType], *, capacity: int = 0,
-        memory_limit: int = 0, container: str = "", shared_name: str = "", name: str | None = None,
-    ) -> MapUnstage:
-        """The MapUnstage op."""
-        return MapUnstage(build(
-            scope, MapUnstage.OP_NAME, [key, indices], {"capacity": capacity, "memory_limit": memory_limit,
-            "dtypes": dtypes, "container": container, "shared_name": shared_name}, name,
-        ))
-
-
-@operator
-class MapUnstageNoKey(Op):
-    OP_NAME = "MapUnstageNoKey"
-    key = output("key")
-    values = output_list("values")
-
-    @staticmethod
-    def create(
-        scope: Scope, indices: OperandLike, dtypes: Sequence[DType], *, capacity: int = 0, memory_limit: int = 0,
-        container: str = "", shared_name: str = "", name: str | None = None,
-    ) -> MapUnstageNoKey:
-        """The MapUnstageNoKey op."""
-        return MapUnstageNoKey(build(
-            scope, MapUnstageNoKey.OP_NAME, [indices], {"capacity": capacity, "memory_limit": memory_limit,
-            "dtypes": dtypes, "container": container, "shared_name": shared_name}, name,
-        ))
-
-
-@operator
 class Max(OperandOp):
     OP_NAME = "Max"
     output = output("output")
@@ -1598,22 +1047,6 @@ class MirrorPadGrad(OperandOp):
     ) -> MirrorPadGrad:
         """Fold the borders back onto the elements that they reflect."""
         return MirrorPadGrad(build(scope, MirrorPadGrad.OP_NAME, [input, paddings], {"mode": mode}, name))
-
-
-@operator
-class MlirPassthroughOp(Op):
-    OP_NAME = "MlirPassthroughOp"
-    outputs = output_list("outputs")
-
-    @staticmethod
-    def create(
-        scope: Scope, inputs: Iterable[OperandLike], mlir_module: str, Toutputs: Sequence[DType], *,
-        name: str | None = None,
-    ) -> MlirPassthroughOp:
-        """The MlirPassthroughOp op."""
-        return MlirPassthroughOp(build(
-            scope, MlirPassthroughOp.OP_NAME, [inputs], {"mlir_module": mlir_module, "Toutputs": Toutputs}, name,
-        ))
 
 
 @operator
@@ -1694,45 +1127,6 @@ class MutexLock(OperandOp):
 
 
 @operator
-class NcclAllReduce(OperandOp):
-    OP_NAME = "NcclAllReduce"
-    data = output("data")
-
-    @staticmethod
-    def create(
-        scope: Scope, input: OperandLike, reduction: str, num_devices: int, shared_name: str, *,
-        name: str | None = None,
-    ) -> NcclAllReduce:
-        """The NcclAllReduce op."""
-        return NcclAllReduce(build(
-            scope, NcclAllReduce.OP_NAME, [input], {"reduction": reduction, "num_devices": num_devices,
-            "shared_name": shared_name}, name,
-        ))
-
-
-@operator
-class NcclBroadcast(OperandOp):
-    OP_NAME = "NcclBroadcast"
-    output = output("output")
-
-    @staticmethod
-    def create(scope: Scope, input: OperandLike, shape: _Shape, *, name: str | None = None) -> NcclBroadcast:
-        """The NcclBroadcast op."""
-        return NcclBroadcast(build(scope, NcclBroadcast.OP_NAME, [input], {"shape": shape}, name))
-
-
-@operator
-class NcclReduce(OperandOp):
-    OP_NAME = "NcclReduce"
-    data = output("data")
-
-    @staticmethod
-    def create(scope: Scope, input: Iterable[OperandLike], reduction: str, *, name: str | None = None) -> NcclReduce:
-        """The NcclReduce op."""
-        return NcclReduce(build(scope, NcclReduce.OP_NAME, [input], {"reduction": reduction}, name))
-
-
-@operator
 class NextIteration(OperandOp):
     OP_NAME = "NextIteration"
     output = output("output")
@@ -1776,124 +1170,6 @@ class OnesLike(OperandOp):
     def create(scope: Scope, x: OperandLike, *, name: str | None = None) -> OnesLike:
         """Ones of the shape and dtype of `x`."""
         return OnesLike(build(scope, OnesLike.OP_NAME, [x], {}, name))
-
-
-@operator
-class OrderedMapClear(Op):
-    OP_NAME = "OrderedMapClear"
-
-    @staticmethod
-    def create(
-        scope: Scope, dtypes: Sequence[DType], *, capacity: int = 0, memory_limit: int = 0, container: str = "",
-        shared_name: str = "", name: str | None = None,
-    ) -> OrderedMapClear:
-        """The OrderedMapClear op."""
-        return OrderedMapClear(build(
-            scope, OrderedMapClear.OP_NAME, [], {"capacity": capacity, "memory_limit": memory_limit, "dtypes": dtypes,
-            "container": container, "shared_name": shared_name}, name,
-        ))
-
-
-@operator
-class OrderedMapIncompleteSize(OperandOp):
-    OP_NAME = "OrderedMapIncompleteSize"
-    size = output("size")
-
-    @staticmethod
-    def create(
-        scope: Scope, dtypes: Sequence[DType], *, capacity: int = 0, memory_limit: int = 0, container: str = "",
-        shared_name: str = "", name: str | None = None,
-    ) -> OrderedMapIncompleteSize:
-        """The OrderedMapIncompleteSize op."""
-        return OrderedMapIncompleteSize(build(
-            scope, OrderedMapIncompleteSize.OP_NAME, [], {"capacity": capacity, "memory_limit": memory_limit,
-            "dtypes": dtypes, "container": container, "shared_name": shared_name}, name,
-        ))
-
-
-@operator
-class OrderedMapPeek(Op):
-    OP_NAME = "OrderedMapPeek"
-    values = output_list("values")
-
-    @staticmethod
-    def create(
-        scope: Scope, key: OperandLike, indices: OperandLike, dtypes: Sequence[DType], *, capacity: int = 0,
-        memory_limit: int = 0, container: str = "", shared_name: str = "", name: str | None = None,
-    ) -> OrderedMapPeek:
-        """The OrderedMapPeek op."""
-        return OrderedMapPeek(build(
-            scope, OrderedMapPeek.OP_NAME, [key, indices], {"capacity": capacity, "memory_limit": memory_limit,
-            "dtypes": dtypes, "container": container, "shared_name": shared_name}, name,
-        ))
-
-
-@operator
-class OrderedMapSize(OperandOp):
-    OP_NAME = "OrderedMapSize"
-    size = output("size")
-
-    @staticmethod
-    def create(
-        scope: Scope, dtypes: Sequence[DType], *, capacity: int = 0, memory_limit: int = 0, container: str = "",
-        shared_name: str = "", name: str | None = None,
-    ) -> OrderedMapSize:
-        """The OrderedMapSize op."""
-        return OrderedMapSize(build(
-            scope, OrderedMapSize.OP_NAME, [], {"capacity": capacity, "memory_limit": memory_limit, "dtypes": dtypes,
-            "container": container, "shared_name": shared_name}, name,
-        ))
-
-
-@operator
-class OrderedMapStage(Op):
-    OP_NAME = "OrderedMapStage"
-
-    @staticmethod
-    def create(
-        scope: Scope, key: OperandLike, indices: OperandLike, values: Iterable[OperandLike], dtypes: Sequence[DType], *,
-        capacity: int = 0, memory_limit: int = 0, container: str = "", shared_name: str = "", name: str | None = None,
-    ) -> OrderedMapStage:
-        """The OrderedMapStage op."""
-        return OrderedMapStage(build(
-            scope, OrderedMapStage.OP_NAME, [key, indices, values], {"capacity": capacity, "memory_limit": memory_limit,
-            "dtypes": dtypes, "container": container, "shared_name": shared_name}, name,
-        ))
-
-
-@operator
-class OrderedMapUnstage(Op):
-    OP_NAME = "OrderedMapUnstage"
-    values = output_list("values")
-
-    @staticmethod
-    def create(
-        scope: Scope, key: OperandLike, indices: OperandLike, dtypes: Sequence[DType], *, capacity: int = 0,
-        memory_limit: int = 0, container: str = "", shared_name: str = "", name: str | None = None,
-    ) -> OrderedMapUnstage:
-        """The OrderedMapUnstage op."""
-        return OrderedMapUnstage(build(
-            scope, OrderedMapUnstage.OP_NAME, [key, indices], {"capacity": capacity, "memory_limit": memory_limit,
-            "dtypes": dtypes, "container": container, "shared_name": shared_name}, name,
-        ))
-
-
-@operator
-class OrderedMapUnstageNoKey(Op):
-    OP_NAME = "OrderedMapUnstageNoKey"
-    key = output("key")
-    values = output_list("values")
-
-    @staticmethod
-    def create(
-        scope: Scope, indices: OperandLike, dtypes: Sequence[DType], *, capacity: int = 0, memory_limit: int = 0,
-        container: str = "", shared_name: str = "", name: str | None = None,
-    ) -> OrderedMapUnstageNoKey:
-        """The OrderedMapUnstageNoKey op."""
-        return OrderedMapUnstageNoKey(build(
-            scope, OrderedMapUnstageNoKey.OP_NAME, [indices], {"capacity": capacity, "memory_limit": memory_limit,
-            "dtypes": dtypes, "container": container, "shared_name": shared_name}, name,
-        ))
 
 
 @operator
@@ -2024,24 +1300,8 @@ class QuantizedReshape(Op):
         scope: Scope, tensor: OperandLike, shape: OperandLike, input_min: OperandLike, input_max: OperandLike, *,
         name: str | None = None,
     ) -> QuantizedReshape:
-        """The QuantizedReshape op."""
+        """The same codes in another shape."""
         return QuantizedReshape(build(scope, QuantizedReshape.OP_NAME, [tensor, shape, input_min, input_max], {}, name))
-
-
-@operator
-class RandomIndexShuffle(OperandOp):
-    OP_NAME = "RandomIndexShuffle"
-    output = output("output")
-
-    @staticmethod
-    def create(
-        scope: Scope, index: OperandLike, seed: OperandLike, max_index: OperandLike, *, rounds: int = 4,
-        name: str | None = None,
-    ) -> RandomIndexShuffle:
-        """The RandomIndexShuffle op."""
-        return RandomIndexShuffle(build(
-            scope, RandomIndexShuffle.OP_NAME, [index, seed, max_index], {"rounds": rounds}, name,
-        ))
 
 
 @operator
@@ -2077,24 +1337,6 @@ class ReadVariableOp(OperandOp):
     def create(scope: Scope, resource: OperandLike, dtype: DType, *, name: str | None = None) -> ReadVariableOp:
         """The variable's value, which no later write changes."""
         return ReadVariableOp(build(scope, ReadVariableOp.OP_NAME, [resource], {"dtype": dtype}, name))
-
-
-@operator
-class Recv(OperandOp):
-    OP_NAME = "Recv"
-    tensor = output("tensor")
-
-    @staticmethod
-    def create(
-        scope: Scope, tensor_type: DType, tensor_name: str, send_device: str, send_device_incarnation: int,
-        recv_device: str, *, client_terminated: bool = False, name: str | None = None,
-    ) -> Recv:
-        """The Recv op."""
-        return Recv(build(
-            scope, Recv.OP_NAME, [], {"tensor_type": tensor_type, "tensor_name": tensor_name,
-            "send_device": send_device, "send_device_incarnation": send_device_incarnation, "recv_device": recv_device,
-            "client_terminated": client_terminated}, name,
-        ))
 
 
 @operator
@@ -2182,42 +1424,6 @@ class RefSwitch(Op):
     def create(scope: Scope, data: OperandLike, pred: OperandLike, *, name: str | None = None) -> RefSwitch:
         """Send `data` to the output that `pred` picks; the other is dead. A ref stays a ref."""
         return RefSwitch(build(scope, RefSwitch.OP_NAME, [data, pred], {}, name))
-
-
-@operator
-class Relayout(OperandOp):
-    OP_NAME = "Relayout"
-    output = output("output")
-
-    @staticmethod
-    def create(scope: Scope, input: OperandLike, layout: str, *, name: str | None = None) -> Relayout:
-        """The Relayout op."""
-        return Relayout(build(scope, Relayout.OP_NAME, [input], {"layout": layout}, name))
-
-
-@operator
-class RelayoutLike(OperandOp):
-    OP_NAME = "RelayoutLike"
-    output = output("output")
-
-    @staticmethod
-    def create(scope: Scope, input: OperandLike, layout_input: OperandLike, *, name: str | None = None) -> RelayoutLike:
-        """The RelayoutLike op."""
-        return RelayoutLike(build(scope, RelayoutLike.OP_NAME, [input, layout_input], {}, name))
-
-
-@operator
-class RemoteCall(Op):
-    OP_NAME = "RemoteCall"
-    output = output_list("output")
-
-    @staticmethod
-    def create(
-        scope: Scope, target: OperandLike, args: Iterable[OperandLike], Tout: Sequence[DType], f: FunctionRef | str, *,
-        name: str | None = None,
-    ) -> RemoteCall:
-        """The RemoteCall op."""
-        return RemoteCall(build(scope, RemoteCall.OP_NAME, [target, args], {"Tout": Tout, "f": f}, name))
 
 
 @operator
@@ -2645,7 +1851,7 @@ class ScatterNdNonAliasingAdd(OperandOp):
         scope: Scope, input: OperandLike, indices: OperandLike, updates: OperandLike, *, bad_indices_policy: str = "",
         name: str | None = None,
     ) -> ScatterNdNonAliasingAdd:
-        """The ScatterNdNonAliasingAdd op."""
+        """A copy of `input` with `updates` added at `indices`."""
         return ScatterNdNonAliasingAdd(build(
             scope, ScatterNdNonAliasingAdd.OP_NAME, [input, indices, updates],
             {"bad_indices_policy": bad_indices_policy}, name,
@@ -2730,23 +1936,6 @@ class Select(OperandOp):
 
 
 @operator
-class Send(Op):
-    OP_NAME = "Send"
-
-    @staticmethod
-    def create(
-        scope: Scope, tensor: OperandLike, tensor_name: str, send_device: str, send_device_incarnation: int,
-        recv_device: str, *, client_terminated: bool = False, name: str | None = None,
-    ) -> Send:
-        """The Send op."""
-        return Send(build(
-            scope, Send.OP_NAME, [tensor], {"tensor_name": tensor_name, "send_device": send_device,
-            "send_device_incarnation": send_device_incarnation, "recv_device": recv_device,
-            "client_terminated": client_terminated}, name,
-        ))
-
-
-@operator
 class SetDiff1d(Op):
     OP_NAME = "ListDiff"
     out = output("out")
@@ -2809,29 +1998,6 @@ class Size(OperandOp):
     def create(scope: Scope, input: OperandLike, *, out_type: DType = _dtypes.int32, name: str | None = None) -> Size:
         """The number of elements."""
         return Size(build(scope, Size.OP_NAME, [input], {"out_type": out_type}, name))
-
-
-@operator
-class Skipgram(Op):
-    OP_NAME = "Skipgram"
-    vocab_word = output("vocab_word")
-    vocab_freq = output("vocab_freq")
-    words_per_epoch = output("words_per_epoch")
-    current_epoch = output("current_epoch")
-    total_words_processed = output("total_words_processed")
-    examples = output("examples")
-    labels = output("labels")
-
-    @staticmethod
-    def create(
-        scope: Scope, filename: str, batch_size: int, *, window_size: int = 5, min_count: int = 5,
-        subsample: float = 0.001, name: str | None = None,
-    ) -> Skipgram:
-        """The Skipgram op."""
-        return Skipgram(build(
-            scope, Skipgram.OP_NAME, [], {"filename": filename, "batch_size": batch_size, "window_size": window_size,
-            "min_count": min_count, "subsample": subsample}, name,
-        ))
 
 
 @operator
@@ -2961,72 +2127,6 @@ class StackPush(OperandOp):
 
 
 @operator
-class Stage(Op):
-    OP_NAME = "Stage"
-
-    @staticmethod
-    def create(
-        scope: Scope, values: Iterable[OperandLike], *, capacity: int = 0, memory_limit: int = 0, container: str = "",
-        shared_name: str = "", name: str | None = None,
-    ) -> Stage:
-        """The Stage op."""
-        return Stage(build(
-            scope, Stage.OP_NAME, [values], {"capacity": capacity, "memory_limit": memory_limit, "container": container,
-            "shared_name": shared_name}, name,
-        ))
-
-
-@operator
-class StageClear(Op):
-    OP_NAME = "StageClear"
-
-    @staticmethod
-    def create(
-        scope: Scope, dtypes: Sequence[DType], *, capacity: int = 0, memory_limit: int = 0, container: str = "",
-        shared_name: str = "", name: str | None = None,
-    ) -> StageClear:
-        """The StageClear op."""
-        return StageClear(build(
-            scope, StageClear.OP_NAME, [], {"capacity": capacity, "memory_limit": memory_limit, "dtypes": dtypes,
-            "container": container, "shared_name": shared_name}, name,
-        ))
-
-
-@operator
-class StagePeek(Op):
-    OP_NAME = "StagePeek"
-    values = output_list("values")
-
-    @staticmethod
-    def create(
-        scope: Scope, index: OperandLike, dtypes: Sequence[DType], *, capacity: int = 0, memory_limit: int = 0,
-        container: str = "", shared_name: str = "", name: str | None = None,
-    ) -> StagePeek:
-        """The StagePeek op."""
-        return StagePeek(build(
-            scope, StagePeek.OP_NAME, [index], {"capacity": capacity, "memory_limit": memory_limit, "dtypes": dtypes,
-            "container": container, "shared_name": shared_name}, name,
-        ))
-
-
-@operator
-class StageSize(OperandOp):
-    OP_NAME = "StageSize"
-    size = output("size")
-
-    @staticmethod
-    def create(
-        scope: Scope, dtypes: Sequence[DType], *, capacity: int = 0, memory_limit: int = 0, container: str = "",
-        shared_name: str = "", name: str | None = None,
-    ) -> StageSize:
-        """The StageSize op."""
-        return StageSize(build(
-            scope, StageSize.OP_NAME, [], {"capacity": capacity, "memory_limit": memory_limit, "dtypes": dtypes,
-            "container": container, "shared_name": shared_name}, name,
-        ))
-
-
-@operator
 class StatefulPartitionedCall(Op):
     OP_NAME = "StatefulPartitionedCall"
     output = output_list("output")
@@ -3092,22 +2192,6 @@ class StatelessWhile(Op):
         return StatelessWhile(build(
             scope, StatelessWhile.OP_NAME, [input], {"cond": cond, "body": body, "output_shapes": output_shapes,
             "parallel_iterations": parallel_iterations}, name,
-        ))
-
-
-@operator
-class StochasticCastToInt(OperandOp):
-    OP_NAME = "StochasticCastToInt"
-    output = output("output")
-
-    @staticmethod
-    def create(
-        scope: Scope, input: OperandLike, key: OperandLike, counter: OperandLike, alg: OperandLike, Tout: DType, *,
-        name: str | None = None,
-    ) -> StochasticCastToInt:
-        """The StochasticCastToInt op."""
-        return StochasticCastToInt(build(
-            scope, StochasticCastToInt.OP_NAME, [input, key, counter, alg], {"Tout": Tout}, name,
         ))
 
 
@@ -3202,79 +2286,6 @@ class SwitchCond(Op):
     def create(scope: Scope, data: OperandLike, pred: OperandLike, *, name: str | None = None) -> SwitchCond:
         """Send `data` to the output that `pred` picks; the other is dead."""
         return SwitchCond(build(scope, SwitchCond.OP_NAME, [data, pred], {}, name))
-
-
-@operator
-class SyncDevice(Op):
-    OP_NAME = "SyncDevice"
-
-    @staticmethod
-    def create(scope: Scope, *, name: str | None = None) -> SyncDevice:
-        """The SyncDevice op."""
-        return SyncDevice(build(scope, SyncDevice.OP_NAME, [], {}, name))
-
-
-@operator
-class TPUCompile(Op):
-    OP_NAME = "TPUCompile"
-    compilation_status = output("compilation_status")
-    program = output_list("program")
-    may_modify_variables = output_list("may_modify_variables")
-
-    @staticmethod
-    def create(
-        scope: Scope, dynamic_shapes: Iterable[OperandLike], guaranteed_constants: Iterable[OperandLike],
-        num_computations: int, function: FunctionRef | str, metadata: str, *, name: str | None = None,
-    ) -> TPUCompile:
-        """The TPUCompile op."""
-        return TPUCompile(build(
-            scope, TPUCompile.OP_NAME, [dynamic_shapes, guaranteed_constants], {"num_computations": num_computations,
-            "function": function, "metadata": metadata}, name,
-        ))
-
-
-@operator
-class TPUCompileSucceededAssert(Op):
-    OP_NAME = "TPUCompileSucceededAssert"
-
-    @staticmethod
-    def create(scope: Scope, compilation_status: OperandLike, *, name: str | None = None) -> TPUCompileSucceededAssert:
-        """The TPUCompileSucceededAssert op."""
-        return TPUCompileSucceededAssert(build(
-            scope, TPUCompileSucceededAssert.OP_NAME, [compilation_status], {}, name,
-        ))
-
-
-@operator
-class TPUExecute(Op):
-    OP_NAME = "TPUExecute"
-    results = output_list("results")
-
-    @staticmethod
-    def create(
-        scope: Scope, args: Iterable[OperandLike], key: OperandLike, Tresults: Sequence[DType], *,
-        name: str | None = None,
-    ) -> TPUExecute:
-        """The TPUExecute op."""
-        return TPUExecute(build(scope, TPUExecute.OP_NAME, [args, key], {"Tresults": Tresults}, name))
-
-
-@operator
-class TPUExecuteAndUpdateVariables(Op):
-    OP_NAME = "TPUExecuteAndUpdateVariables"
-    results = output_list("results")
-
-    @staticmethod
-    def create(
-        scope: Scope, args: Iterable[OperandLike], key: OperandLike, Tresults: Sequence[DType],
-        device_var_reads_indices: Sequence[int], device_var_updates_indices: Sequence[int], *, name: str | None = None,
-    ) -> TPUExecuteAndUpdateVariables:
-        """The TPUExecuteAndUpdateVariables op."""
-        return TPUExecuteAndUpdateVariables(build(
-            scope, TPUExecuteAndUpdateVariables.OP_NAME, [args, key], {"Tresults": Tresults,
-            "device_var_reads_indices": device_var_reads_indices,
-            "device_var_updates_indices": device_var_updates_indices}, name,
-        ))
 
 
 @operator
@@ -3949,83 +2960,6 @@ class Timestamp(OperandOp):
 
 
 @operator
-class TopKUnique(Op):
-    OP_NAME = "TopKUnique"
-    topk = output("topk")
-    topk_indices = output("topk_indices")
-
-    @staticmethod
-    def create(scope: Scope, input: OperandLike, k: int, *, name: str | None = None) -> TopKUnique:
-        """The TopKUnique op."""
-        return TopKUnique(build(scope, TopKUnique.OP_NAME, [input], {"k": k}, name))
-
-
-@operator
-class TopKWithUnique(Op):
-    OP_NAME = "TopKWithUnique"
-    topk = output("topk")
-    topk_indices = output("topk_indices")
-
-    @staticmethod
-    def create(scope: Scope, input: OperandLike, k: int, *, name: str | None = None) -> TopKWithUnique:
-        """The TopKWithUnique op."""
-        return TopKWithUnique(build(scope, TopKWithUnique.OP_NAME, [input], {"k": k}, name))
-
-
-@operator
-class Unbatch(OperandOp):
-    OP_NAME = "Unbatch"
-    unbatched_tensor = output("unbatched_tensor")
-
-    @staticmethod
-    def create(
-        scope: Scope, batched_tensor: OperandLike, batch_index: OperandLike, id: OperandLike, timeout_micros: int, *,
-        container: str = "", shared_name: str = "", name: str | None = None,
-    ) -> Unbatch:
-        """The Unbatch op."""
-        return Unbatch(build(
-            scope, Unbatch.OP_NAME, [batched_tensor, batch_index, id], {"timeout_micros": timeout_micros,
-            "container": container, "shared_name": shared_name}, name,
-        ))
-
-
-@operator
-class UnbatchGrad(OperandOp):
-    OP_NAME = "UnbatchGrad"
-    batched_grad = output("batched_grad")
-
-    @staticmethod
-    def create(
-        scope: Scope, original_input: OperandLike, batch_index: OperandLike, grad: OperandLike, id: OperandLike, *,
-        container: str = "", shared_name: str = "", name: str | None = None,
-    ) -> UnbatchGrad:
-        """The UnbatchGrad op."""
-        return UnbatchGrad(build(
-            scope, UnbatchGrad.OP_NAME, [original_input, batch_index, grad, id], {"container": container,
-            "shared_name": shared_name}, name,
-        ))
-
-
-@operator
-class UniformQuantizedClipByValue(OperandOp):
-    OP_NAME = "UniformQuantizedClipByValue"
-    output = output("output")
-
-    @staticmethod
-    def create(
-        scope: Scope, operand: OperandLike, min: OperandLike, max: OperandLike, scales: OperandLike,
-        zero_points: OperandLike, quantization_min_val: int, quantization_max_val: int, *, quantization_axis: int = -1,
-        name: str | None = None,
-    ) -> UniformQuantizedClipByValue:
-        """The UniformQuantizedClipByValue op."""
-        return UniformQuantizedClipByValue(build(
-            scope, UniformQuantizedClipByValue.OP_NAME, [operand, min, max, scales, zero_points],
-            {"quantization_axis": quantization_axis, "quantization_min_val": quantization_min_val,
-            "quantization_max_val": quantization_max_val}, name,
-        ))
-
-
-@operator
 class Unique(Op):
     OP_NAME = "UniqueV2"
     y = output("y")
@@ -4074,23 +3008,6 @@ class UnravelIndex(OperandOp):
     def create(scope: Scope, indices: OperandLike, dims: OperandLike, *, name: str | None = None) -> UnravelIndex:
         """The coordinates of row-major positions, one row for each axis."""
         return UnravelIndex(build(scope, UnravelIndex.OP_NAME, [indices, dims], {}, name))
-
-
-@operator
-class Unstage(Op):
-    OP_NAME = "Unstage"
-    values = output_list("values")
-
-    @staticmethod
-    def create(
-        scope: Scope, dtypes: Sequence[DType], *, capacity: int = 0, memory_limit: int = 0, container: str = "",
-        shared_name: str = "", name: str | None = None,
-    ) -> Unstage:
-        """The Unstage op."""
-        return Unstage(build(
-            scope, Unstage.OP_NAME, [], {"capacity": capacity, "memory_limit": memory_limit, "dtypes": dtypes,
-            "container": container, "shared_name": shared_name}, name,
-        ))
 
 
 @operator
@@ -4190,76 +3107,6 @@ class While(Op):
         return While(build(
             scope, While.OP_NAME, [input], {"cond": cond, "body": body, "output_shapes": output_shapes,
             "parallel_iterations": parallel_iterations}, name,
-        ))
-
-
-@operator
-class XlaHostCompute(Op):
-    OP_NAME = "XlaHostCompute"
-    outputs = output_list("outputs")
-
-    @staticmethod
-    def create(
-        scope: Scope, inputs: Iterable[OperandLike], Toutputs: Sequence[DType], ancestors: Sequence[str],
-        shapes: Sequence[_Shape], shape_inference_graph: FunctionRef | str, key: str, *, send_key: str = "",
-        recv_key: str = "", cost_estimate_ns: int = 1000000, tpu_core: int = 0, name: str | None = None,
-    ) -> XlaHostCompute:
-        """The XlaHostCompute op."""
-        return XlaHostCompute(build(
-            scope, XlaHostCompute.OP_NAME, [inputs], {"Toutputs": Toutputs, "ancestors": ancestors, "shapes": shapes,
-            "shape_inference_graph": shape_inference_graph, "key": key, "send_key": send_key, "recv_key": recv_key,
-            "cost_estimate_ns": cost_estimate_ns, "tpu_core": tpu_core}, name,
-        ))
-
-
-@operator
-class XlaRecvFromHost(OperandOp):
-    OP_NAME = "XlaRecvFromHost"
-    output = output("output")
-
-    @staticmethod
-    def create(scope: Scope, Toutput: DType, shape: _Shape, key: str, *, name: str | None = None) -> XlaRecvFromHost:
-        """The XlaRecvFromHost op."""
-        return XlaRecvFromHost(build(
-            scope, XlaRecvFromHost.OP_NAME, [], {"Toutput": Toutput, "shape": shape, "key": key}, name,
-        ))
-
-
-@operator
-class XlaSendToHost(Op):
-    OP_NAME = "XlaSendToHost"
-
-    @staticmethod
-    def create(scope: Scope, input: OperandLike, key: str, *, name: str | None = None) -> XlaSendToHost:
-        """The XlaSendToHost op."""
-        return XlaSendToHost(build(scope, XlaSendToHost.OP_NAME, [input], {"key": key}, name))
-
-
-@operator
-class XlaSetBound(OperandOp):
-    OP_NAME = "XlaSetBound"
-    output = output("output")
-
-    @staticmethod
-    def create(scope: Scope, input: OperandLike, bound: OperandLike, *, name: str | None = None) -> XlaSetBound:
-        """The XlaSetBound op."""
-        return XlaSetBound(build(scope, XlaSetBound.OP_NAME, [input, bound], {}, name))
-
-
-@operator
-class XlaVariadicReduceV2(Op):
-    OP_NAME = "XlaVariadicReduceV2"
-    outputs = output_list("outputs")
-
-    @staticmethod
-    def create(
-        scope: Scope, inputs: Iterable[OperandLike], init_values: Iterable[OperandLike],
-        dimensions_to_reduce: Sequence[int], reducer: FunctionRef | str, *, name: str | None = None,
-    ) -> XlaVariadicReduceV2:
-        """The XlaVariadicReduceV2 op."""
-        return XlaVariadicReduceV2(build(
-            scope, XlaVariadicReduceV2.OP_NAME, [inputs, init_values], {"dimensions_to_reduce": dimensions_to_reduce,
-            "reducer": reducer}, name,
         ))
 
 

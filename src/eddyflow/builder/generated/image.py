@@ -21,7 +21,7 @@ class AdjustContrast(OperandOp):
     def create(
         scope: Scope, images: OperandLike, contrast_factor: OperandLike, *, name: str | None = None,
     ) -> AdjustContrast:
-        """The AdjustContrastv2 op."""
+        """Scale each channel of each image about its mean."""
         return AdjustContrast(build(scope, AdjustContrast.OP_NAME, [images, contrast_factor], {}, name))
 
 
@@ -32,7 +32,7 @@ class AdjustHue(OperandOp):
 
     @staticmethod
     def create(scope: Scope, images: OperandLike, delta: OperandLike, *, name: str | None = None) -> AdjustHue:
-        """The AdjustHue op."""
+        """Turn the hue of RGB images by `delta`."""
         return AdjustHue(build(scope, AdjustHue.OP_NAME, [images, delta], {}, name))
 
 
@@ -43,7 +43,7 @@ class AdjustSaturation(OperandOp):
 
     @staticmethod
     def create(scope: Scope, images: OperandLike, scale: OperandLike, *, name: str | None = None) -> AdjustSaturation:
-        """The AdjustSaturation op."""
+        """Scale the saturation of RGB images."""
         return AdjustSaturation(build(scope, AdjustSaturation.OP_NAME, [images, scale], {}, name))
 
 
@@ -61,7 +61,8 @@ class CombinedNonMaxSuppression(Op):
         max_total_size: OperandLike, iou_threshold: OperandLike, score_threshold: OperandLike, *,
         pad_per_class: bool = False, clip_boxes: bool = True, name: str | None = None,
     ) -> CombinedNonMaxSuppression:
-        """The CombinedNonMaxSuppression op."""
+        """For each image, the boxes, scores, classes and number of the best detections, suppressed within each
+        class."""
         return CombinedNonMaxSuppression(build(
             scope, CombinedNonMaxSuppression.OP_NAME, [boxes, scores, max_output_size_per_class, max_total_size,
             iou_threshold, score_threshold], {"pad_per_class": pad_per_class, "clip_boxes": clip_boxes}, name,
@@ -78,7 +79,7 @@ class CropAndResize(OperandOp):
         scope: Scope, image: OperandLike, boxes: OperandLike, box_ind: OperandLike, crop_size: OperandLike, *,
         method: str = "bilinear", extrapolation_value: float = 0.0, name: str | None = None,
     ) -> CropAndResize:
-        """The CropAndResize op."""
+        """Each box of its image, resampled to one size."""
         return CropAndResize(build(
             scope, CropAndResize.OP_NAME, [image, boxes, box_ind, crop_size], {"method": method,
             "extrapolation_value": extrapolation_value}, name,
@@ -95,7 +96,7 @@ class CropAndResizeGradBoxes(OperandOp):
         scope: Scope, grads: OperandLike, image: OperandLike, boxes: OperandLike, box_ind: OperandLike, *,
         method: str = "bilinear", name: str | None = None,
     ) -> CropAndResizeGradBoxes:
-        """The CropAndResizeGradBoxes op."""
+        """The gradient of CropAndResize's boxes."""
         return CropAndResizeGradBoxes(build(
             scope, CropAndResizeGradBoxes.OP_NAME, [grads, image, boxes, box_ind], {"method": method}, name,
         ))
@@ -111,7 +112,7 @@ class CropAndResizeGradImage(OperandOp):
         scope: Scope, grads: OperandLike, boxes: OperandLike, box_ind: OperandLike, image_size: OperandLike, T: DType,
         *, method: str = "bilinear", name: str | None = None,
     ) -> CropAndResizeGradImage:
-        """The CropAndResizeGradImage op."""
+        """The gradient of CropAndResize's images."""
         return CropAndResizeGradImage(build(
             scope, CropAndResizeGradImage.OP_NAME, [grads, boxes, box_ind, image_size], {"T": T, "method": method},
             name,
@@ -129,7 +130,7 @@ class DecodeAndCropJpeg(OperandOp):
         fancy_upscaling: bool = True, try_recover_truncated: bool = False, acceptable_fraction: float = 1.0,
         dct_method: str = "", name: str | None = None,
     ) -> DecodeAndCropJpeg:
-        """The DecodeAndCropJpeg op."""
+        """The pixels of an image, or of a window `[y, x, height, width]` of it."""
         return DecodeAndCropJpeg(build(
             scope, DecodeAndCropJpeg.OP_NAME, [contents, crop_window], {"channels": channels, "ratio": ratio,
             "fancy_upscaling": fancy_upscaling, "try_recover_truncated": try_recover_truncated,
@@ -144,7 +145,7 @@ class DecodeBmp(OperandOp):
 
     @staticmethod
     def create(scope: Scope, contents: OperandLike, *, channels: int = 0, name: str | None = None) -> DecodeBmp:
-        """The DecodeBmp op."""
+        """The pixels of an image."""
         return DecodeBmp(build(scope, DecodeBmp.OP_NAME, [contents], {"channels": channels}, name))
 
 
@@ -155,7 +156,7 @@ class DecodeGif(OperandOp):
 
     @staticmethod
     def create(scope: Scope, contents: OperandLike, *, name: str | None = None) -> DecodeGif:
-        """The DecodeGif op."""
+        """The pixels of each frame of an image."""
         return DecodeGif(build(scope, DecodeGif.OP_NAME, [contents], {}, name))
 
 
@@ -169,7 +170,7 @@ class DecodeImage(OperandOp):
         scope: Scope, contents: OperandLike, *, channels: int = 0, dtype: DType = _dtypes.uint8,
         expand_animations: bool = True, name: str | None = None,
     ) -> DecodeImage:
-        """The DecodeImage op."""
+        """The pixels of an image: of every frame, or of the first, where its format has frames."""
         return DecodeImage(build(
             scope, DecodeImage.OP_NAME, [contents], {"channels": channels, "dtype": dtype,
             "expand_animations": expand_animations}, name,
@@ -187,7 +188,7 @@ class DecodeJpeg(OperandOp):
         try_recover_truncated: bool = False, acceptable_fraction: float = 1.0, dct_method: str = "",
         name: str | None = None,
     ) -> DecodeJpeg:
-        """The DecodeJpeg op."""
+        """The pixels of an image, or of a window `[y, x, height, width]` of it."""
         return DecodeJpeg(build(
             scope, DecodeJpeg.OP_NAME, [contents], {"channels": channels, "ratio": ratio,
             "fancy_upscaling": fancy_upscaling, "try_recover_truncated": try_recover_truncated,
@@ -205,7 +206,7 @@ class DecodePng(OperandOp):
         scope: Scope, contents: OperandLike, *, channels: int = 0, dtype: DType = _dtypes.uint8,
         name: str | None = None,
     ) -> DecodePng:
-        """The DecodePng op."""
+        """The pixels of an image."""
         return DecodePng(build(scope, DecodePng.OP_NAME, [contents], {"channels": channels, "dtype": dtype}, name))
 
 
@@ -219,7 +220,7 @@ class DecodeWebP(OperandOp):
         scope: Scope, contents: OperandLike, *, channels: int = 0, dtype: DType = _dtypes.uint8,
         name: str | None = None,
     ) -> DecodeWebP:
-        """The DecodeWebP op."""
+        """The pixels of each frame of an image."""
         return DecodeWebP(build(scope, DecodeWebP.OP_NAME, [contents], {"channels": channels, "dtype": dtype}, name))
 
 
@@ -232,7 +233,7 @@ class DrawBoundingBoxes(OperandOp):
     def create(
         scope: Scope, images: OperandLike, boxes: OperandLike, colors: OperandLike, *, name: str | None = None,
     ) -> DrawBoundingBoxes:
-        """The DrawBoundingBoxesV2 op."""
+        """The outline of each box on its image, in colours taken in turn."""
         return DrawBoundingBoxes(build(scope, DrawBoundingBoxes.OP_NAME, [images, boxes, colors], {}, name))
 
 
@@ -247,7 +248,7 @@ class EncodeJpeg(OperandOp):
         optimize_size: bool = False, chroma_downsampling: bool = True, density_unit: str = "in", x_density: int = 300,
         y_density: int = 300, xmp_metadata: str = "", name: str | None = None,
     ) -> EncodeJpeg:
-        """The EncodeJpeg op."""
+        """A JPEG file of a grey or RGB image."""
         return EncodeJpeg(build(
             scope, EncodeJpeg.OP_NAME, [image], {"format": format, "quality": quality, "progressive": progressive,
             "optimize_size": optimize_size, "chroma_downsampling": chroma_downsampling, "density_unit": density_unit,
@@ -264,7 +265,7 @@ class EncodeJpegVariableQuality(OperandOp):
     def create(
         scope: Scope, images: OperandLike, quality: OperandLike, *, name: str | None = None,
     ) -> EncodeJpegVariableQuality:
-        """The EncodeJpegVariableQuality op."""
+        """A JPEG file, with the quality as an input."""
         return EncodeJpegVariableQuality(build(scope, EncodeJpegVariableQuality.OP_NAME, [images, quality], {}, name))
 
 
@@ -275,7 +276,7 @@ class EncodePng(OperandOp):
 
     @staticmethod
     def create(scope: Scope, image: OperandLike, *, compression: int = -1, name: str | None = None) -> EncodePng:
-        """The EncodePng op."""
+        """A PNG file for each image of the last three axes."""
         return EncodePng(build(scope, EncodePng.OP_NAME, [image], {"compression": compression}, name))
 
 
@@ -289,7 +290,7 @@ class ExtractGlimpse(OperandOp):
         scope: Scope, input: OperandLike, size: OperandLike, offsets: OperandLike, *, centered: bool = True,
         normalized: bool = True, uniform_noise: bool = True, noise: str = "uniform", name: str | None = None,
     ) -> ExtractGlimpse:
-        """The ExtractGlimpseV2 op."""
+        """A window of each image at its offset, with noise where it leaves the image."""
         return ExtractGlimpse(build(
             scope, ExtractGlimpse.OP_NAME, [input, size, offsets], {"centered": centered, "normalized": normalized,
             "uniform_noise": uniform_noise, "noise": noise}, name,
@@ -322,27 +323,8 @@ class ExtractJpegShape(OperandOp):
     def create(
         scope: Scope, contents: OperandLike, *, output_type: DType = _dtypes.int32, name: str | None = None,
     ) -> ExtractJpegShape:
-        """The ExtractJpegShape op."""
+        """The height, width and channels of a JPEG image, from its header."""
         return ExtractJpegShape(build(scope, ExtractJpegShape.OP_NAME, [contents], {"output_type": output_type}, name))
-
-
-@operator(group="image")
-class GenerateBoundingBoxProposals(Op):
-    OP_NAME = "GenerateBoundingBoxProposals"
-    rois = output("rois")
-    roi_probabilities = output("roi_probabilities")
-
-    @staticmethod
-    def create(
-        scope: Scope, scores: OperandLike, bbox_deltas: OperandLike, image_info: OperandLike, anchors: OperandLike,
-        nms_threshold: OperandLike, pre_nms_topn: OperandLike, min_size: OperandLike, *, post_nms_topn: int = 300,
-        name: str | None = None,
-    ) -> GenerateBoundingBoxProposals:
-        """The GenerateBoundingBoxProposals op."""
-        return GenerateBoundingBoxProposals(build(
-            scope, GenerateBoundingBoxProposals.OP_NAME, [scores, bbox_deltas, image_info, anchors, nms_threshold,
-            pre_nms_topn, min_size], {"post_nms_topn": post_nms_topn}, name,
-        ))
 
 
 @operator(group="image")
@@ -352,7 +334,7 @@ class HsvToRgb(OperandOp):
 
     @staticmethod
     def create(scope: Scope, images: OperandLike, *, name: str | None = None) -> HsvToRgb:
-        """The HSVToRGB op."""
+        """Red, green and blue, from hue, saturation and value."""
         return HsvToRgb(build(scope, HsvToRgb.OP_NAME, [images], {}, name))
 
 
@@ -366,7 +348,7 @@ class ImageProjectiveTransformV2(OperandOp):
         scope: Scope, images: OperandLike, transforms: OperandLike, output_shape: OperandLike, interpolation: str, *,
         fill_mode: str = "CONSTANT", name: str | None = None,
     ) -> ImageProjectiveTransformV2:
-        """The ImageProjectiveTransformV2 op."""
+        """Each output reads the point of its image that eight numbers project it to."""
         return ImageProjectiveTransformV2(build(
             scope, ImageProjectiveTransformV2.OP_NAME, [images, transforms, output_shape],
             {"interpolation": interpolation, "fill_mode": fill_mode}, name,
@@ -383,25 +365,11 @@ class ImageProjectiveTransformV3(OperandOp):
         scope: Scope, images: OperandLike, transforms: OperandLike, output_shape: OperandLike, fill_value: OperandLike,
         interpolation: str, *, fill_mode: str = "CONSTANT", name: str | None = None,
     ) -> ImageProjectiveTransformV3:
-        """The ImageProjectiveTransformV3 op."""
+        """Each output reads the point of its image that eight numbers project it to."""
         return ImageProjectiveTransformV3(build(
             scope, ImageProjectiveTransformV3.OP_NAME, [images, transforms, output_shape, fill_value],
             {"interpolation": interpolation, "fill_mode": fill_mode}, name,
         ))
-
-
-@operator(group="image")
-class NearestNeighbors(Op):
-    OP_NAME = "NearestNeighbors"
-    nearest_center_indices = output("nearest_center_indices")
-    nearest_center_distances = output("nearest_center_distances")
-
-    @staticmethod
-    def create(
-        scope: Scope, points: OperandLike, centers: OperandLike, k: OperandLike, *, name: str | None = None,
-    ) -> NearestNeighbors:
-        """The NearestNeighbors op."""
-        return NearestNeighbors(build(scope, NearestNeighbors.OP_NAME, [points, centers, k], {}, name))
 
 
 @operator(group="image")
@@ -417,7 +385,7 @@ class NonMaxSuppression(Op):
         score_threshold: OperandLike, soft_nms_sigma: OperandLike, *, pad_to_max_output_size: bool = False,
         name: str | None = None,
     ) -> NonMaxSuppression:
-        """The NonMaxSuppressionV5 op."""
+        """The indices, scores and number of the boxes kept. With a positive sigma, overlaps only lower a score."""
         return NonMaxSuppression(build(
             scope, NonMaxSuppression.OP_NAME, [boxes, scores, max_output_size, iou_threshold, score_threshold,
             soft_nms_sigma], {"pad_to_max_output_size": pad_to_max_output_size}, name,
@@ -434,29 +402,10 @@ class NonMaxSuppressionWithOverlaps(OperandOp):
         scope: Scope, overlaps: OperandLike, scores: OperandLike, max_output_size: OperandLike,
         overlap_threshold: OperandLike, score_threshold: OperandLike, *, name: str | None = None,
     ) -> NonMaxSuppressionWithOverlaps:
-        """The NonMaxSuppressionWithOverlaps op."""
+        """Non-max suppression by a given matrix of overlaps."""
         return NonMaxSuppressionWithOverlaps(build(
             scope, NonMaxSuppressionWithOverlaps.OP_NAME, [overlaps, scores, max_output_size, overlap_threshold,
             score_threshold], {}, name,
-        ))
-
-
-@operator(group="image")
-class QuantizedResizeBilinear(Op):
-    OP_NAME = "QuantizedResizeBilinear"
-    resized_images = output("resized_images")
-    out_min = output("out_min")
-    out_max = output("out_max")
-
-    @staticmethod
-    def create(
-        scope: Scope, images: OperandLike, size: OperandLike, min: OperandLike, max: OperandLike, *,
-        align_corners: bool = False, half_pixel_centers: bool = False, name: str | None = None,
-    ) -> QuantizedResizeBilinear:
-        """The QuantizedResizeBilinear op."""
-        return QuantizedResizeBilinear(build(
-            scope, QuantizedResizeBilinear.OP_NAME, [images, size, min, max], {"align_corners": align_corners,
-            "half_pixel_centers": half_pixel_centers}, name,
         ))
 
 
@@ -482,7 +431,7 @@ class ResizeArea(OperandOp):
     def create(
         scope: Scope, images: OperandLike, size: OperandLike, *, align_corners: bool = False, name: str | None = None,
     ) -> ResizeArea:
-        """The ResizeArea op."""
+        """Each output is the mean of the part of the input that it covers."""
         return ResizeArea(build(scope, ResizeArea.OP_NAME, [images, size], {"align_corners": align_corners}, name))
 
 
@@ -496,7 +445,7 @@ class ResizeBicubic(OperandOp):
         scope: Scope, images: OperandLike, size: OperandLike, *, align_corners: bool = False,
         half_pixel_centers: bool = False, name: str | None = None,
     ) -> ResizeBicubic:
-        """The ResizeBicubic op."""
+        """Cubic interpolation from four inputs along each axis."""
         return ResizeBicubic(build(
             scope, ResizeBicubic.OP_NAME, [images, size], {"align_corners": align_corners,
             "half_pixel_centers": half_pixel_centers}, name,
@@ -513,7 +462,7 @@ class ResizeBicubicGrad(OperandOp):
         scope: Scope, grads: OperandLike, original_image: OperandLike, *, align_corners: bool = False,
         half_pixel_centers: bool = False, name: str | None = None,
     ) -> ResizeBicubicGrad:
-        """The ResizeBicubicGrad op."""
+        """The gradient of a bicubic resize."""
         return ResizeBicubicGrad(build(
             scope, ResizeBicubicGrad.OP_NAME, [grads, original_image], {"align_corners": align_corners,
             "half_pixel_centers": half_pixel_centers}, name,
@@ -530,7 +479,7 @@ class ResizeBilinear(OperandOp):
         scope: Scope, images: OperandLike, size: OperandLike, *, align_corners: bool = False,
         half_pixel_centers: bool = False, name: str | None = None,
     ) -> ResizeBilinear:
-        """The ResizeBilinear op."""
+        """Linear interpolation along the width, then along the height."""
         return ResizeBilinear(build(
             scope, ResizeBilinear.OP_NAME, [images, size], {"align_corners": align_corners,
             "half_pixel_centers": half_pixel_centers}, name,
@@ -547,7 +496,7 @@ class ResizeBilinearGrad(OperandOp):
         scope: Scope, grads: OperandLike, original_image: OperandLike, *, align_corners: bool = False,
         half_pixel_centers: bool = False, name: str | None = None,
     ) -> ResizeBilinearGrad:
-        """The ResizeBilinearGrad op."""
+        """The gradient of a bilinear resize."""
         return ResizeBilinearGrad(build(
             scope, ResizeBilinearGrad.OP_NAME, [grads, original_image], {"align_corners": align_corners,
             "half_pixel_centers": half_pixel_centers}, name,
@@ -564,7 +513,7 @@ class ResizeNearestNeighbor(OperandOp):
         scope: Scope, images: OperandLike, size: OperandLike, *, align_corners: bool = False,
         half_pixel_centers: bool = False, name: str | None = None,
     ) -> ResizeNearestNeighbor:
-        """The ResizeNearestNeighbor op."""
+        """Each output takes the nearest input."""
         return ResizeNearestNeighbor(build(
             scope, ResizeNearestNeighbor.OP_NAME, [images, size], {"align_corners": align_corners,
             "half_pixel_centers": half_pixel_centers}, name,
@@ -581,7 +530,7 @@ class ResizeNearestNeighborGrad(OperandOp):
         scope: Scope, grads: OperandLike, size: OperandLike, *, align_corners: bool = False,
         half_pixel_centers: bool = False, name: str | None = None,
     ) -> ResizeNearestNeighborGrad:
-        """The ResizeNearestNeighborGrad op."""
+        """The gradient of a nearest-neighbour resize from images of `size`."""
         return ResizeNearestNeighborGrad(build(
             scope, ResizeNearestNeighborGrad.OP_NAME, [grads, size], {"align_corners": align_corners,
             "half_pixel_centers": half_pixel_centers}, name,
@@ -595,7 +544,7 @@ class RgbToHsv(OperandOp):
 
     @staticmethod
     def create(scope: Scope, images: OperandLike, *, name: str | None = None) -> RgbToHsv:
-        """The RGBToHSV op."""
+        """Hue, saturation and value, from red, green and blue."""
         return RgbToHsv(build(scope, RgbToHsv.OP_NAME, [images], {}, name))
 
 
@@ -613,7 +562,7 @@ class SampleDistortedBoundingBox(Op):
         area_range: Sequence[float] = (0.05, 1.0), max_attempts: int = 100,
         use_image_if_no_bounding_boxes: bool = False, name: str | None = None,
     ) -> SampleDistortedBoundingBox:
-        """The SampleDistortedBoundingBoxV2 op."""
+        """The start and size of a random crop that covers enough of some box, and that crop as a box."""
         return SampleDistortedBoundingBox(build(
             scope, SampleDistortedBoundingBox.OP_NAME, [image_size, bounding_boxes, min_object_covered], {"seed": seed,
             "seed2": seed2, "aspect_ratio_range": aspect_ratio_range, "area_range": area_range,
@@ -631,7 +580,7 @@ class ScaleAndTranslate(OperandOp):
         scope: Scope, images: OperandLike, size: OperandLike, scale: OperandLike, translation: OperandLike, *,
         kernel_type: str = "lanczos3", antialias: bool = True, name: str | None = None,
     ) -> ScaleAndTranslate:
-        """The ScaleAndTranslate op."""
+        """Resample by a kernel, which widens when `antialias` is set and the image shrinks."""
         return ScaleAndTranslate(build(
             scope, ScaleAndTranslate.OP_NAME, [images, size, scale, translation], {"kernel_type": kernel_type,
             "antialias": antialias}, name,
@@ -648,7 +597,7 @@ class ScaleAndTranslateGrad(OperandOp):
         scope: Scope, grads: OperandLike, original_image: OperandLike, scale: OperandLike, translation: OperandLike, *,
         kernel_type: str = "lanczos3", antialias: bool = True, name: str | None = None,
     ) -> ScaleAndTranslateGrad:
-        """The ScaleAndTranslateGrad op."""
+        """The gradient of ScaleAndTranslate's images."""
         return ScaleAndTranslateGrad(build(
             scope, ScaleAndTranslateGrad.OP_NAME, [grads, original_image, scale, translation],
             {"kernel_type": kernel_type, "antialias": antialias}, name,
@@ -668,7 +617,7 @@ class StatelessSampleDistortedBoundingBox(Op):
         seed: OperandLike, *, aspect_ratio_range: Sequence[float] = (0.75, 1.33), area_range: Sequence[float] = (0.05,
         1.0), max_attempts: int = 100, use_image_if_no_bounding_boxes: bool = False, name: str | None = None,
     ) -> StatelessSampleDistortedBoundingBox:
-        """The StatelessSampleDistortedBoundingBox op."""
+        """The start and size of a random crop that covers enough of some box, and that crop as a box."""
         return StatelessSampleDistortedBoundingBox(build(
             scope, StatelessSampleDistortedBoundingBox.OP_NAME, [image_size, bounding_boxes, min_object_covered, seed],
             {"aspect_ratio_range": aspect_ratio_range, "area_range": area_range, "max_attempts": max_attempts,

@@ -166,61 +166,6 @@ class FifoQueue(OperandOp):
 
 
 @operator(group="io")
-class FixedLengthRecordReader(OperandOp):
-    OP_NAME = "FixedLengthRecordReaderV2"
-    reader_handle = output("reader_handle")
-
-    @staticmethod
-    def create(
-        scope: Scope, record_bytes: int, *, header_bytes: int = 0, footer_bytes: int = 0, hop_bytes: int = 0,
-        container: str = "", shared_name: str = "", encoding: str = "", name: str | None = None,
-    ) -> FixedLengthRecordReader:
-        """The FixedLengthRecordReaderV2 op."""
-        return FixedLengthRecordReader(build(
-            scope, FixedLengthRecordReader.OP_NAME, [], {"header_bytes": header_bytes, "record_bytes": record_bytes,
-            "footer_bytes": footer_bytes, "hop_bytes": hop_bytes, "container": container, "shared_name": shared_name,
-            "encoding": encoding}, name,
-        ))
-
-
-@operator(group="io")
-class IdentityReader(OperandOp):
-    OP_NAME = "IdentityReaderV2"
-    reader_handle = output("reader_handle")
-
-    @staticmethod
-    def create(scope: Scope, *, container: str = "", shared_name: str = "", name: str | None = None) -> IdentityReader:
-        """The IdentityReaderV2 op."""
-        return IdentityReader(build(
-            scope, IdentityReader.OP_NAME, [], {"container": container, "shared_name": shared_name}, name,
-        ))
-
-
-@operator(group="io")
-class LmdbReader(OperandOp):
-    OP_NAME = "LMDBReader"
-    reader_handle = output("reader_handle")
-
-    @staticmethod
-    def create(scope: Scope, *, container: str = "", shared_name: str = "", name: str | None = None) -> LmdbReader:
-        """The LMDBReader op."""
-        return LmdbReader(build(
-            scope, LmdbReader.OP_NAME, [], {"container": container, "shared_name": shared_name}, name,
-        ))
-
-
-@operator(group="io")
-class MatchingFiles(OperandOp):
-    OP_NAME = "MatchingFiles"
-    filenames = output("filenames")
-
-    @staticmethod
-    def create(scope: Scope, pattern: OperandLike, *, name: str | None = None) -> MatchingFiles:
-        """The MatchingFiles op."""
-        return MatchingFiles(build(scope, MatchingFiles.OP_NAME, [pattern], {}, name))
-
-
-@operator(group="io")
 class PaddingFifoQueue(OperandOp):
     OP_NAME = "PaddingFIFOQueueV2"
     handle = output("handle")
@@ -537,92 +482,6 @@ class ReadFile(OperandOp):
 
 
 @operator(group="io")
-class ReaderNumRecordsProduced(OperandOp):
-    OP_NAME = "ReaderNumRecordsProducedV2"
-    records_produced = output("records_produced")
-
-    @staticmethod
-    def create(scope: Scope, reader_handle: OperandLike, *, name: str | None = None) -> ReaderNumRecordsProduced:
-        """The ReaderNumRecordsProducedV2 op."""
-        return ReaderNumRecordsProduced(build(scope, ReaderNumRecordsProduced.OP_NAME, [reader_handle], {}, name))
-
-
-@operator(group="io")
-class ReaderNumWorkUnitsCompleted(OperandOp):
-    OP_NAME = "ReaderNumWorkUnitsCompletedV2"
-    units_completed = output("units_completed")
-
-    @staticmethod
-    def create(scope: Scope, reader_handle: OperandLike, *, name: str | None = None) -> ReaderNumWorkUnitsCompleted:
-        """The ReaderNumWorkUnitsCompletedV2 op."""
-        return ReaderNumWorkUnitsCompleted(build(scope, ReaderNumWorkUnitsCompleted.OP_NAME, [reader_handle], {}, name))
-
-
-@operator(group="io")
-class ReaderRead(Op):
-    OP_NAME = "ReaderReadV2"
-    key = output("key")
-    value = output("value")
-
-    @staticmethod
-    def create(
-        scope: Scope, reader_handle: OperandLike, queue_handle: OperandLike, *, name: str | None = None,
-    ) -> ReaderRead:
-        """The ReaderReadV2 op."""
-        return ReaderRead(build(scope, ReaderRead.OP_NAME, [reader_handle, queue_handle], {}, name))
-
-
-@operator(group="io")
-class ReaderReadUpTo(Op):
-    OP_NAME = "ReaderReadUpToV2"
-    keys = output("keys")
-    values = output("values")
-
-    @staticmethod
-    def create(
-        scope: Scope, reader_handle: OperandLike, queue_handle: OperandLike, num_records: OperandLike, *,
-        name: str | None = None,
-    ) -> ReaderReadUpTo:
-        """The ReaderReadUpToV2 op."""
-        return ReaderReadUpTo(build(
-            scope, ReaderReadUpTo.OP_NAME, [reader_handle, queue_handle, num_records], {}, name,
-        ))
-
-
-@operator(group="io")
-class ReaderReset(Op):
-    OP_NAME = "ReaderResetV2"
-
-    @staticmethod
-    def create(scope: Scope, reader_handle: OperandLike, *, name: str | None = None) -> ReaderReset:
-        """The ReaderResetV2 op."""
-        return ReaderReset(build(scope, ReaderReset.OP_NAME, [reader_handle], {}, name))
-
-
-@operator(group="io")
-class ReaderRestoreState(Op):
-    OP_NAME = "ReaderRestoreStateV2"
-
-    @staticmethod
-    def create(
-        scope: Scope, reader_handle: OperandLike, state: OperandLike, *, name: str | None = None,
-    ) -> ReaderRestoreState:
-        """The ReaderRestoreStateV2 op."""
-        return ReaderRestoreState(build(scope, ReaderRestoreState.OP_NAME, [reader_handle, state], {}, name))
-
-
-@operator(group="io")
-class ReaderSerializeState(OperandOp):
-    OP_NAME = "ReaderSerializeStateV2"
-    state = output("state")
-
-    @staticmethod
-    def create(scope: Scope, reader_handle: OperandLike, *, name: str | None = None) -> ReaderSerializeState:
-        """The ReaderSerializeStateV2 op."""
-        return ReaderSerializeState(build(scope, ReaderSerializeState.OP_NAME, [reader_handle], {}, name))
-
-
-@operator(group="io")
 class SerializeManySparse(OperandOp):
     OP_NAME = "SerializeManySparse"
     serialized_sparse = output("serialized_sparse")
@@ -690,53 +549,6 @@ class ShardedFilespec(OperandOp):
     ) -> ShardedFilespec:
         """The pattern that matches every shard of a file."""
         return ShardedFilespec(build(scope, ShardedFilespec.OP_NAME, [basename, num_shards], {}, name))
-
-
-@operator(group="io")
-class TextLineReader(OperandOp):
-    OP_NAME = "TextLineReaderV2"
-    reader_handle = output("reader_handle")
-
-    @staticmethod
-    def create(
-        scope: Scope, *, skip_header_lines: int = 0, container: str = "", shared_name: str = "",
-        name: str | None = None,
-    ) -> TextLineReader:
-        """The TextLineReaderV2 op."""
-        return TextLineReader(build(
-            scope, TextLineReader.OP_NAME, [], {"skip_header_lines": skip_header_lines, "container": container,
-            "shared_name": shared_name}, name,
-        ))
-
-
-@operator(group="io")
-class TfRecordReader(OperandOp):
-    OP_NAME = "TFRecordReaderV2"
-    reader_handle = output("reader_handle")
-
-    @staticmethod
-    def create(
-        scope: Scope, *, container: str = "", shared_name: str = "", compression_type: str = "",
-        name: str | None = None,
-    ) -> TfRecordReader:
-        """The TFRecordReaderV2 op."""
-        return TfRecordReader(build(
-            scope, TfRecordReader.OP_NAME, [], {"container": container, "shared_name": shared_name,
-            "compression_type": compression_type}, name,
-        ))
-
-
-@operator(group="io")
-class WholeFileReader(OperandOp):
-    OP_NAME = "WholeFileReaderV2"
-    reader_handle = output("reader_handle")
-
-    @staticmethod
-    def create(scope: Scope, *, container: str = "", shared_name: str = "", name: str | None = None) -> WholeFileReader:
-        """The WholeFileReaderV2 op."""
-        return WholeFileReader(build(
-            scope, WholeFileReader.OP_NAME, [], {"container": container, "shared_name": shared_name}, name,
-        ))
 
 
 @operator(group="io")

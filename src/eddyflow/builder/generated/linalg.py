@@ -320,25 +320,6 @@ class Inv(OperandOp):
 
 
 @operator(group="linalg")
-class LoadAndRemapMatrix(OperandOp):
-    OP_NAME = "LoadAndRemapMatrix"
-    output_matrix = output("output_matrix")
-
-    @staticmethod
-    def create(
-        scope: Scope, ckpt_path: OperandLike, old_tensor_name: OperandLike, row_remapping: OperandLike,
-        col_remapping: OperandLike, initializing_values: OperandLike, num_rows: int, num_cols: int, *,
-        max_rows_in_memory: int = -1, name: str | None = None,
-    ) -> LoadAndRemapMatrix:
-        """The LoadAndRemapMatrix op."""
-        return LoadAndRemapMatrix(build(
-            scope, LoadAndRemapMatrix.OP_NAME, [ckpt_path, old_tensor_name, row_remapping, col_remapping,
-            initializing_values], {"num_rows": num_rows, "num_cols": num_cols,
-            "max_rows_in_memory": max_rows_in_memory}, name,
-        ))
-
-
-@operator(group="linalg")
 class LogMatrixDeterminant(Op):
     OP_NAME = "LogMatrixDeterminant"
     sign = output("sign")
@@ -515,73 +496,10 @@ class QuantizedMatMul(Op):
         max_b: OperandLike, *, Toutput: DType = _dtypes.qint32, transpose_a: bool = False, transpose_b: bool = False,
         Tactivation: DType = _dtypes.quint8, name: str | None = None,
     ) -> QuantizedMatMul:
-        """The QuantizedMatMul op."""
+        """The product of two matrices."""
         return QuantizedMatMul(build(
             scope, QuantizedMatMul.OP_NAME, [a, b, min_a, max_a, min_b, max_b], {"Toutput": Toutput,
             "transpose_a": transpose_a, "transpose_b": transpose_b, "Tactivation": Tactivation}, name,
-        ))
-
-
-@operator(group="linalg")
-class QuantizedMatMulWithBias(Op):
-    OP_NAME = "QuantizedMatMulWithBias"
-    out = output("out")
-    min_out = output("min_out")
-    max_out = output("max_out")
-
-    @staticmethod
-    def create(
-        scope: Scope, a: OperandLike, b: OperandLike, bias: OperandLike, min_a: OperandLike, max_a: OperandLike,
-        min_b: OperandLike, max_b: OperandLike, *, Toutput: DType = _dtypes.qint32, transpose_a: bool = False,
-        transpose_b: bool = False, input_quant_mode: str = "MIN_FIRST", name: str | None = None,
-    ) -> QuantizedMatMulWithBias:
-        """The QuantizedMatMulWithBias op."""
-        return QuantizedMatMulWithBias(build(
-            scope, QuantizedMatMulWithBias.OP_NAME, [a, b, bias, min_a, max_a, min_b, max_b], {"Toutput": Toutput,
-            "transpose_a": transpose_a, "transpose_b": transpose_b, "input_quant_mode": input_quant_mode}, name,
-        ))
-
-
-@operator(group="linalg")
-class QuantizedMatMulWithBiasAndRelu(Op):
-    OP_NAME = "QuantizedMatMulWithBiasAndRelu"
-    out = output("out")
-    min_out = output("min_out")
-    max_out = output("max_out")
-
-    @staticmethod
-    def create(
-        scope: Scope, a: OperandLike, b: OperandLike, bias: OperandLike, min_a: OperandLike, max_a: OperandLike,
-        min_b: OperandLike, max_b: OperandLike, *, Toutput: DType = _dtypes.qint32, transpose_a: bool = False,
-        transpose_b: bool = False, input_quant_mode: str = "MIN_FIRST", name: str | None = None,
-    ) -> QuantizedMatMulWithBiasAndRelu:
-        """The QuantizedMatMulWithBiasAndRelu op."""
-        return QuantizedMatMulWithBiasAndRelu(build(
-            scope, QuantizedMatMulWithBiasAndRelu.OP_NAME, [a, b, bias, min_a, max_a, min_b, max_b],
-            {"Toutput": Toutput, "transpose_a": transpose_a, "transpose_b": transpose_b,
-            "input_quant_mode": input_quant_mode}, name,
-        ))
-
-
-@operator(group="linalg")
-class QuantizedMatMulWithBiasAndReluAndRequantize(Op):
-    OP_NAME = "QuantizedMatMulWithBiasAndReluAndRequantize"
-    out = output("out")
-    min_out = output("min_out")
-    max_out = output("max_out")
-
-    @staticmethod
-    def create(
-        scope: Scope, a: OperandLike, b: OperandLike, bias: OperandLike, min_a: OperandLike, max_a: OperandLike,
-        min_b: OperandLike, max_b: OperandLike, min_freezed_output: OperandLike, max_freezed_output: OperandLike, *,
-        Toutput: DType = _dtypes.quint8, transpose_a: bool = False, transpose_b: bool = False,
-        input_quant_mode: str = "MIN_FIRST", name: str | None = None,
-    ) -> QuantizedMatMulWithBiasAndReluAndRequantize:
-        """The QuantizedMatMulWithBiasAndReluAndRequantize op."""
-        return QuantizedMatMulWithBiasAndReluAndRequantize(build(
-            scope, QuantizedMatMulWithBiasAndReluAndRequantize.OP_NAME, [a, b, bias, min_a, max_a, min_b, max_b,
-            min_freezed_output, max_freezed_output], {"Toutput": Toutput, "transpose_a": transpose_a,
-            "transpose_b": transpose_b, "input_quant_mode": input_quant_mode}, name,
         ))
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from eddyflow import dtypes as _dtypes
 from eddyflow.builder.nodes import build
@@ -161,7 +161,7 @@ class BlockLSTM(Op):
         w: OperandLike, wci: OperandLike, wcf: OperandLike, wco: OperandLike, b: OperandLike, *, cell_clip: float = 0.0,
         use_peephole: bool = False, name: str | None = None,
     ) -> BlockLSTM:
-        """The BlockLSTMV2 op."""
+        """An LSTM over the first `seq_len_max` steps of `[time, batch, inputs]`. Later outputs are zero."""
         return BlockLSTM(build(
             scope, BlockLSTM.OP_NAME, [seq_len_max, x, cs_prev, h_prev, w, wci, wcf, wco, b], {"cell_clip": cell_clip,
             "use_peephole": use_peephole}, name,
@@ -187,30 +187,10 @@ class BlockLSTMGrad(Op):
         cs: OperandLike, f: OperandLike, o: OperandLike, ci: OperandLike, co: OperandLike, h: OperandLike,
         cs_grad: OperandLike, h_grad: OperandLike, use_peephole: bool, *, name: str | None = None,
     ) -> BlockLSTMGrad:
-        """The BlockLSTMGradV2 op."""
+        """The gradients of BlockLSTM's inputs, from its outputs and the gradients of its two sequences of states."""
         return BlockLSTMGrad(build(
             scope, BlockLSTMGrad.OP_NAME, [seq_len_max, x, cs_prev, h_prev, w, wci, wcf, wco, b, i, cs, f, o, ci, co, h,
             cs_grad, h_grad], {"use_peephole": use_peephole}, name,
-        ))
-
-
-@operator(group="nn")
-class CTCLossV2(Op):
-    OP_NAME = "CTCLossV2"
-    loss = output("loss")
-    gradient = output("gradient")
-
-    @staticmethod
-    def create(
-        scope: Scope, inputs: OperandLike, labels_indices: OperandLike, labels_values: OperandLike,
-        sequence_length: OperandLike, *, preprocess_collapse_repeated: bool = False, ctc_merge_repeated: bool = True,
-        ignore_longer_outputs_than_inputs: bool = False, name: str | None = None,
-    ) -> CTCLossV2:
-        """The CTCLossV2 op."""
-        return CTCLossV2(build(
-            scope, CTCLossV2.OP_NAME, [inputs, labels_indices, labels_values, sequence_length],
-            {"preprocess_collapse_repeated": preprocess_collapse_repeated, "ctc_merge_repeated": ctc_merge_repeated,
-            "ignore_longer_outputs_than_inputs": ignore_longer_outputs_than_inputs}, name,
         ))
 
 
@@ -375,7 +355,7 @@ class CtcBeamSearchDecoder(Op):
         scope: Scope, inputs: OperandLike, sequence_length: OperandLike, beam_width: int, top_paths: int, *,
         merge_repeated: bool = True, name: str | None = None,
     ) -> CtcBeamSearchDecoder:
-        """The CTCBeamSearchDecoder op."""
+        """The likeliest labellings that a prefix search finds, each as a sparse tensor, and their log probabilities."""
         return CtcBeamSearchDecoder(build(
             scope, CtcBeamSearchDecoder.OP_NAME, [inputs, sequence_length], {"beam_width": beam_width,
             "top_paths": top_paths, "merge_repeated": merge_repeated}, name,
@@ -395,7 +375,7 @@ class CtcGreedyDecoder(Op):
         scope: Scope, inputs: OperandLike, sequence_length: OperandLike, *, merge_repeated: bool = False,
         blank_index: int = -1, name: str | None = None,
     ) -> CtcGreedyDecoder:
-        """The CTCGreedyDecoder op."""
+        """The best class of each step, less blanks, as a sparse tensor; and the negated sum of their scores."""
         return CtcGreedyDecoder(build(
             scope, CtcGreedyDecoder.OP_NAME, [inputs, sequence_length], {"merge_repeated": merge_repeated,
             "blank_index": blank_index}, name,
@@ -414,122 +394,11 @@ class CtcLoss(Op):
         sequence_length: OperandLike, *, preprocess_collapse_repeated: bool = False, ctc_merge_repeated: bool = True,
         ignore_longer_outputs_than_inputs: bool = False, name: str | None = None,
     ) -> CtcLoss:
-        """The CTCLoss op."""
+        """The negative log likelihood of each sequence's labels, and its gradient. The last class is the blank."""
         return CtcLoss(build(
             scope, CtcLoss.OP_NAME, [inputs, labels_indices, labels_values, sequence_length],
             {"preprocess_collapse_repeated": preprocess_collapse_repeated, "ctc_merge_repeated": ctc_merge_repeated,
             "ignore_longer_outputs_than_inputs": ignore_longer_outputs_than_inputs}, name,
-        ))
-
-
-@operator(group="nn")
-class CudnnRNN(Op):
-    OP_NAME = "CudnnRNNV3"
-    output_h = output("output_h")
-    output_c = output("output_c")
-    reserve_space = output("reserve_space")
-    host_reserved = output("host_reserved")
-    output = output("output")
-
-    @staticmethod
-    def create(
-        scope: Scope, input: OperandLike, input_h: OperandLike, input_c: OperandLike, params: OperandLike,
-        sequence_lengths: OperandLike, *, rnn_mode: str = "lstm", input_mode: str = "linear_input",
-        direction: str = "unidirectional", dropout: float = 0.0, seed: int = 0, seed2: int = 0, num_proj: int = 0,
-        is_training: bool = True, time_major: bool = True, name: str | None = None,
-    ) -> CudnnRNN:
-        """The CudnnRNNV3 op."""
-        return CudnnRNN(build(
-            scope, CudnnRNN.OP_NAME, [input, input_h, input_c, params, sequence_lengths], {"rnn_mode": rnn_mode,
-            "input_mode": input_mode, "direction": direction, "dropout": dropout, "seed": seed, "seed2": seed2,
-            "num_proj": num_proj, "is_training": is_training, "time_major": time_major}, name,
-        ))
-
-
-@operator(group="nn")
-class CudnnRNNBackprop(Op):
-    OP_NAME = "CudnnRNNBackpropV3"
-    input_backprop = output("input_backprop")
-    input_h_backprop = output("input_h_backprop")
-    input_c_backprop = output("input_c_backprop")
-    params_backprop = output("params_backprop")
-
-    @staticmethod
-    def create(
-        scope: Scope, input: OperandLike, input_h: OperandLike, input_c: OperandLike, params: OperandLike,
-        sequence_lengths: OperandLike, output: OperandLike, output_h: OperandLike, output_c: OperandLike,
-        output_backprop: OperandLike, output_h_backprop: OperandLike, output_c_backprop: OperandLike,
-        reserve_space: OperandLike, host_reserved: OperandLike, *, rnn_mode: str = "lstm",
-        input_mode: str = "linear_input", direction: str = "unidirectional", dropout: float = 0.0, seed: int = 0,
-        seed2: int = 0, num_proj: int = 0, time_major: bool = True, name: str | None = None,
-    ) -> CudnnRNNBackprop:
-        """The CudnnRNNBackpropV3 op."""
-        return CudnnRNNBackprop(build(
-            scope, CudnnRNNBackprop.OP_NAME, [input, input_h, input_c, params, sequence_lengths, output, output_h,
-            output_c, output_backprop, output_h_backprop, output_c_backprop, reserve_space, host_reserved],
-            {"rnn_mode": rnn_mode, "input_mode": input_mode, "direction": direction, "dropout": dropout, "seed": seed,
-            "seed2": seed2, "num_proj": num_proj, "time_major": time_major}, name,
-        ))
-
-
-@operator(group="nn")
-class CudnnRNNCanonicalToParams(OperandOp):
-    OP_NAME = "CudnnRNNCanonicalToParamsV2"
-    params = output("params")
-
-    @staticmethod
-    def create(
-        scope: Scope, num_layers: OperandLike, num_units: OperandLike, input_size: OperandLike,
-        weights: Iterable[OperandLike], biases: Iterable[OperandLike], *, rnn_mode: str = "lstm",
-        input_mode: str = "linear_input", direction: str = "unidirectional", dropout: float = 0.0, seed: int = 0,
-        seed2: int = 0, num_proj: int = 0, name: str | None = None,
-    ) -> CudnnRNNCanonicalToParams:
-        """The CudnnRNNCanonicalToParamsV2 op."""
-        return CudnnRNNCanonicalToParams(build(
-            scope, CudnnRNNCanonicalToParams.OP_NAME, [num_layers, num_units, input_size, weights, biases],
-            {"rnn_mode": rnn_mode, "input_mode": input_mode, "direction": direction, "dropout": dropout, "seed": seed,
-            "seed2": seed2, "num_proj": num_proj}, name,
-        ))
-
-
-@operator(group="nn")
-class CudnnRNNParamsToCanonical(Op):
-    OP_NAME = "CudnnRNNParamsToCanonicalV2"
-    weights = output_list("weights")
-    biases = output_list("biases")
-
-    @staticmethod
-    def create(
-        scope: Scope, num_layers: OperandLike, num_units: OperandLike, input_size: OperandLike, params: OperandLike,
-        num_params_weights: int, num_params_biases: int, *, rnn_mode: str = "lstm", input_mode: str = "linear_input",
-        direction: str = "unidirectional", dropout: float = 0.0, seed: int = 0, seed2: int = 0, num_proj: int = 0,
-        name: str | None = None,
-    ) -> CudnnRNNParamsToCanonical:
-        """The CudnnRNNParamsToCanonicalV2 op."""
-        return CudnnRNNParamsToCanonical(build(
-            scope, CudnnRNNParamsToCanonical.OP_NAME, [num_layers, num_units, input_size, params],
-            {"num_params_weights": num_params_weights, "num_params_biases": num_params_biases, "rnn_mode": rnn_mode,
-            "input_mode": input_mode, "direction": direction, "dropout": dropout, "seed": seed, "seed2": seed2,
-            "num_proj": num_proj}, name,
-        ))
-
-
-@operator(group="nn")
-class CudnnRnnParamsSize(OperandOp):
-    OP_NAME = "CudnnRNNParamsSize"
-    params_size = output("params_size")
-
-    @staticmethod
-    def create(
-        scope: Scope, num_layers: OperandLike, num_units: OperandLike, input_size: OperandLike, T: DType, S: DType, *,
-        rnn_mode: str = "lstm", input_mode: str = "linear_input", direction: str = "unidirectional",
-        dropout: float = 0.0, seed: int = 0, seed2: int = 0, num_proj: int = 0, name: str | None = None,
-    ) -> CudnnRnnParamsSize:
-        """The CudnnRNNParamsSize op."""
-        return CudnnRnnParamsSize(build(
-            scope, CudnnRnnParamsSize.OP_NAME, [num_layers, num_units, input_size], {"T": T, "S": S,
-            "rnn_mode": rnn_mode, "input_mode": input_mode, "direction": direction, "dropout": dropout, "seed": seed,
-            "seed2": seed2, "num_proj": num_proj}, name,
         ))
 
 
@@ -740,7 +609,7 @@ class FractionalAvgPool(Op):
         scope: Scope, value: OperandLike, pooling_ratio: Sequence[float], *, pseudo_random: bool = False,
         overlapping: bool = False, deterministic: bool = False, seed: int = 0, seed2: int = 0, name: str | None = None,
     ) -> FractionalAvgPool:
-        """The FractionalAvgPool op."""
+        """The largest or the mean element of each cell, and the edges of the cells along the rows and the columns."""
         return FractionalAvgPool(build(
             scope, FractionalAvgPool.OP_NAME, [value], {"pooling_ratio": pooling_ratio, "pseudo_random": pseudo_random,
             "overlapping": overlapping, "deterministic": deterministic, "seed": seed, "seed2": seed2}, name,
@@ -758,7 +627,7 @@ class FractionalAvgPoolGrad(OperandOp):
         row_pooling_sequence: OperandLike, col_pooling_sequence: OperandLike, *, overlapping: bool = False,
         name: str | None = None,
     ) -> FractionalAvgPoolGrad:
-        """The FractionalAvgPoolGrad op."""
+        """Each gradient shared evenly over its cell."""
         return FractionalAvgPoolGrad(build(
             scope, FractionalAvgPoolGrad.OP_NAME, [orig_input_tensor_shape, out_backprop, row_pooling_sequence,
             col_pooling_sequence], {"overlapping": overlapping}, name,
@@ -777,7 +646,7 @@ class FractionalMaxPool(Op):
         scope: Scope, value: OperandLike, pooling_ratio: Sequence[float], *, pseudo_random: bool = False,
         overlapping: bool = False, deterministic: bool = False, seed: int = 0, seed2: int = 0, name: str | None = None,
     ) -> FractionalMaxPool:
-        """The FractionalMaxPool op."""
+        """The largest or the mean element of each cell, and the edges of the cells along the rows and the columns."""
         return FractionalMaxPool(build(
             scope, FractionalMaxPool.OP_NAME, [value], {"pooling_ratio": pooling_ratio, "pseudo_random": pseudo_random,
             "overlapping": overlapping, "deterministic": deterministic, "seed": seed, "seed2": seed2}, name,
@@ -795,7 +664,7 @@ class FractionalMaxPoolGrad(OperandOp):
         row_pooling_sequence: OperandLike, col_pooling_sequence: OperandLike, *, overlapping: bool = False,
         name: str | None = None,
     ) -> FractionalMaxPoolGrad:
-        """The FractionalMaxPoolGrad op."""
+        """Each gradient sent to the first largest element of its cell."""
         return FractionalMaxPoolGrad(build(
             scope, FractionalMaxPoolGrad.OP_NAME, [orig_input, orig_output, out_backprop, row_pooling_sequence,
             col_pooling_sequence], {"overlapping": overlapping}, name,
@@ -858,7 +727,7 @@ class FusedPadConv2d(OperandOp):
         scope: Scope, input: OperandLike, paddings: OperandLike, filter: OperandLike, mode: str, strides: Sequence[int],
         padding: str, *, name: str | None = None,
     ) -> FusedPadConv2d:
-        """The FusedPadConv2D op."""
+        """MirrorPad, then a convolution."""
         return FusedPadConv2d(build(
             scope, FusedPadConv2d.OP_NAME, [input, paddings, filter], {"mode": mode, "strides": strides,
             "padding": padding}, name,
@@ -875,7 +744,7 @@ class FusedResizeAndPadConv2d(OperandOp):
         scope: Scope, input: OperandLike, size: OperandLike, paddings: OperandLike, filter: OperandLike, mode: str,
         strides: Sequence[int], padding: str, *, resize_align_corners: bool = False, name: str | None = None,
     ) -> FusedResizeAndPadConv2d:
-        """The FusedResizeAndPadConv2D op."""
+        """A bilinear resize, MirrorPad, then a convolution."""
         return FusedResizeAndPadConv2d(build(
             scope, FusedResizeAndPadConv2d.OP_NAME, [input, size, paddings, filter],
             {"resize_align_corners": resize_align_corners, "mode": mode, "strides": strides, "padding": padding}, name,
@@ -895,7 +764,7 @@ class GRUBlockCell(Op):
         scope: Scope, x: OperandLike, h_prev: OperandLike, w_ru: OperandLike, w_c: OperandLike, b_ru: OperandLike,
         b_c: OperandLike, *, name: str | None = None,
     ) -> GRUBlockCell:
-        """The GRUBlockCell op."""
+        """One step of a GRU: the reset and update gates, the candidate and the new state."""
         return GRUBlockCell(build(scope, GRUBlockCell.OP_NAME, [x, h_prev, w_ru, w_c, b_ru, b_c], {}, name))
 
 
@@ -912,7 +781,8 @@ class GRUBlockCellGrad(Op):
         scope: Scope, x: OperandLike, h_prev: OperandLike, w_ru: OperandLike, w_c: OperandLike, b_ru: OperandLike,
         b_c: OperandLike, r: OperandLike, u: OperandLike, c: OperandLike, d_h: OperandLike, *, name: str | None = None,
     ) -> GRUBlockCellGrad:
-        """The GRUBlockCellGrad op."""
+        """The gradients of the input, the old state, the candidate and the gates, from r, u, c and that of the
+        state."""
         return GRUBlockCellGrad(build(
             scope, GRUBlockCellGrad.OP_NAME, [x, h_prev, w_ru, w_c, b_ru, b_c, r, u, c, d_h], {}, name,
         ))
@@ -986,7 +856,7 @@ class LSTMBlockCell(Op):
         wcf: OperandLike, wco: OperandLike, b: OperandLike, *, forget_bias: float = 1.0, cell_clip: float = 3.0,
         use_peephole: bool = False, name: str | None = None,
     ) -> LSTMBlockCell:
-        """The LSTMBlockCell op."""
+        """One step of an LSTM."""
         return LSTMBlockCell(build(
             scope, LSTMBlockCell.OP_NAME, [x, cs_prev, h_prev, w, wci, wcf, wco, b], {"forget_bias": forget_bias,
             "cell_clip": cell_clip, "use_peephole": use_peephole}, name,
@@ -1009,7 +879,7 @@ class LSTMBlockCellGrad(Op):
         o: OperandLike, ci: OperandLike, co: OperandLike, cs_grad: OperandLike, h_grad: OperandLike, use_peephole: bool,
         *, name: str | None = None,
     ) -> LSTMBlockCellGrad:
-        """The LSTMBlockCellGrad op."""
+        """The gradients of one step's old cell state, gates and peepholes, from a `Step` and those of its states."""
         return LSTMBlockCellGrad(build(
             scope, LSTMBlockCellGrad.OP_NAME, [x, cs_prev, h_prev, w, wci, wcf, wco, b, i, cs, f, o, ci, co, cs_grad,
             h_grad], {"use_peephole": use_peephole}, name,
@@ -1237,7 +1107,7 @@ class MaxPoolWithArgmax(Op):
         scope: Scope, input: OperandLike, ksize: Sequence[int], strides: Sequence[int], padding: str, *,
         Targmax: DType = _dtypes.int64, include_batch_in_index: bool = False, name: str | None = None,
     ) -> MaxPoolWithArgmax:
-        """The largest element of each window, and its flat index."""
+        """The largest element of each window, and its flat index. As in TensorFlow, channels are never pooled."""
         return MaxPoolWithArgmax(build(
             scope, MaxPoolWithArgmax.OP_NAME, [input], {"ksize": ksize, "strides": strides, "Targmax": Targmax,
             "padding": padding, "include_batch_in_index": include_batch_in_index}, name,
@@ -1269,33 +1139,10 @@ class QuantizedAvgPool(Op):
         scope: Scope, input: OperandLike, min_input: OperandLike, max_input: OperandLike, ksize: Sequence[int],
         strides: Sequence[int], padding: str, *, name: str | None = None,
     ) -> QuantizedAvgPool:
-        """The QuantizedAvgPool op."""
+        """The mean code of each window, rounded toward zero."""
         return QuantizedAvgPool(build(
             scope, QuantizedAvgPool.OP_NAME, [input, min_input, max_input], {"ksize": ksize, "strides": strides,
             "padding": padding}, name,
-        ))
-
-
-@operator(group="nn")
-class QuantizedBatchNormWithGlobalNormalization(Op):
-    OP_NAME = "QuantizedBatchNormWithGlobalNormalization"
-    result = output("result")
-    result_min = output("result_min")
-    result_max = output("result_max")
-
-    @staticmethod
-    def create(
-        scope: Scope, t: OperandLike, t_min: OperandLike, t_max: OperandLike, m: OperandLike, m_min: OperandLike,
-        m_max: OperandLike, v: OperandLike, v_min: OperandLike, v_max: OperandLike, beta: OperandLike,
-        beta_min: OperandLike, beta_max: OperandLike, gamma: OperandLike, gamma_min: OperandLike,
-        gamma_max: OperandLike, out_type: DType, variance_epsilon: float, scale_after_normalization: bool, *,
-        name: str | None = None,
-    ) -> QuantizedBatchNormWithGlobalNormalization:
-        """The QuantizedBatchNormWithGlobalNormalization op."""
-        return QuantizedBatchNormWithGlobalNormalization(build(
-            scope, QuantizedBatchNormWithGlobalNormalization.OP_NAME, [t, t_min, t_max, m, m_min, m_max, v, v_min,
-            v_max, beta, beta_min, beta_max, gamma, gamma_min, gamma_max], {"out_type": out_type,
-            "variance_epsilon": variance_epsilon, "scale_after_normalization": scale_after_normalization}, name,
         ))
 
 
@@ -1311,254 +1158,10 @@ class QuantizedBiasAdd(Op):
         scope: Scope, input: OperandLike, bias: OperandLike, min_input: OperandLike, max_input: OperandLike,
         min_bias: OperandLike, max_bias: OperandLike, out_type: DType, *, name: str | None = None,
     ) -> QuantizedBiasAdd:
-        """The QuantizedBiasAdd op."""
+        """One number added to each channel."""
         return QuantizedBiasAdd(build(
             scope, QuantizedBiasAdd.OP_NAME, [input, bias, min_input, max_input, min_bias, max_bias],
             {"out_type": out_type}, name,
-        ))
-
-
-@operator(group="nn")
-class QuantizedConv2DAndRelu(Op):
-    OP_NAME = "QuantizedConv2DAndRelu"
-    min_output = output("min_output")
-    max_output = output("max_output")
-    output = output("output")
-
-    @staticmethod
-    def create(
-        scope: Scope, input: OperandLike, filter: OperandLike, min_input: OperandLike, max_input: OperandLike,
-        min_filter: OperandLike, max_filter: OperandLike, strides: Sequence[int], padding: str, *,
-        out_type: DType = _dtypes.qint32, dilations: Sequence[int] = (1, 1, 1, 1), padding_list: Sequence[int] = (),
-        name: str | None = None,
-    ) -> QuantizedConv2DAndRelu:
-        """The QuantizedConv2DAndRelu op."""
-        return QuantizedConv2DAndRelu(build(
-            scope, QuantizedConv2DAndRelu.OP_NAME, [input, filter, min_input, max_input, min_filter, max_filter],
-            {"out_type": out_type, "strides": strides, "padding": padding, "dilations": dilations,
-            "padding_list": padding_list}, name,
-        ))
-
-
-@operator(group="nn")
-class QuantizedConv2DAndReluAndRequantize(Op):
-    OP_NAME = "QuantizedConv2DAndReluAndRequantize"
-    min_output = output("min_output")
-    max_output = output("max_output")
-    output = output("output")
-
-    @staticmethod
-    def create(
-        scope: Scope, input: OperandLike, filter: OperandLike, min_input: OperandLike, max_input: OperandLike,
-        min_filter: OperandLike, max_filter: OperandLike, min_freezed_output: OperandLike,
-        max_freezed_output: OperandLike, strides: Sequence[int], padding: str, *, out_type: DType = _dtypes.quint8,
-        dilations: Sequence[int] = (1, 1, 1, 1), padding_list: Sequence[int] = (), name: str | None = None,
-    ) -> QuantizedConv2DAndReluAndRequantize:
-        """The QuantizedConv2DAndReluAndRequantize op."""
-        return QuantizedConv2DAndReluAndRequantize(build(
-            scope, QuantizedConv2DAndReluAndRequantize.OP_NAME, [input, filter, min_input, max_input, min_filter,
-            max_filter, min_freezed_output, max_freezed_output], {"out_type": out_type, "strides": strides,
-            "padding": padding, "dilations": dilations, "padding_list": padding_list}, name,
-        ))
-
-
-@operator(group="nn")
-class QuantizedConv2DAndRequantize(Op):
-    OP_NAME = "QuantizedConv2DAndRequantize"
-    min_output = output("min_output")
-    max_output = output("max_output")
-    output = output("output")
-
-    @staticmethod
-    def create(
-        scope: Scope, input: OperandLike, filter: OperandLike, min_input: OperandLike, max_input: OperandLike,
-        min_filter: OperandLike, max_filter: OperandLike, min_freezed_output: OperandLike,
-        max_freezed_output: OperandLike, strides: Sequence[int], padding: str, *, out_type: DType = _dtypes.qint8,
-        dilations: Sequence[int] = (1, 1, 1, 1), padding_list: Sequence[int] = (), name: str | None = None,
-    ) -> QuantizedConv2DAndRequantize:
-        """The QuantizedConv2DAndRequantize op."""
-        return QuantizedConv2DAndRequantize(build(
-            scope, QuantizedConv2DAndRequantize.OP_NAME, [input, filter, min_input, max_input, min_filter, max_filter,
-            min_freezed_output, max_freezed_output], {"out_type": out_type, "strides": strides, "padding": padding,
-            "dilations": dilations, "padding_list": padding_list}, name,
-        ))
-
-
-@operator(group="nn")
-class QuantizedConv2DPerChannel(Op):
-    OP_NAME = "QuantizedConv2DPerChannel"
-    min_output = output("min_output")
-    max_output = output("max_output")
-    output = output("output")
-
-    @staticmethod
-    def create(
-        scope: Scope, input: OperandLike, filter: OperandLike, min_input: OperandLike, max_input: OperandLike,
-        min_filter: OperandLike, max_filter: OperandLike, strides: Sequence[int], padding: str, *,
-        out_type: DType = _dtypes.qint32, dilations: Sequence[int] = (1, 1, 1, 1), name: str | None = None,
-    ) -> QuantizedConv2DPerChannel:
-        """The QuantizedConv2DPerChannel op."""
-        return QuantizedConv2DPerChannel(build(
-            scope, QuantizedConv2DPerChannel.OP_NAME, [input, filter, min_input, max_input, min_filter, max_filter],
-            {"out_type": out_type, "strides": strides, "padding": padding, "dilations": dilations}, name,
-        ))
-
-
-@operator(group="nn")
-class QuantizedConv2DWithBias(Op):
-    OP_NAME = "QuantizedConv2DWithBias"
-    min_output = output("min_output")
-    max_output = output("max_output")
-    output = output("output")
-
-    @staticmethod
-    def create(
-        scope: Scope, input: OperandLike, filter: OperandLike, bias: OperandLike, min_input: OperandLike,
-        max_input: OperandLike, min_filter: OperandLike, max_filter: OperandLike, strides: Sequence[int], padding: str,
-        *, out_type: DType = _dtypes.qint32, dilations: Sequence[int] = (1, 1, 1, 1), padding_list: Sequence[int] = (),
-        name: str | None = None,
-    ) -> QuantizedConv2DWithBias:
-        """The QuantizedConv2DWithBias op."""
-        return QuantizedConv2DWithBias(build(
-            scope, QuantizedConv2DWithBias.OP_NAME, [input, filter, bias, min_input, max_input, min_filter, max_filter],
-            {"out_type": out_type, "strides": strides, "padding": padding, "dilations": dilations,
-            "padding_list": padding_list}, name,
-        ))
-
-
-@operator(group="nn")
-class QuantizedConv2DWithBiasAndRelu(Op):
-    OP_NAME = "QuantizedConv2DWithBiasAndRelu"
-    min_output = output("min_output")
-    max_output = output("max_output")
-    output = output("output")
-
-    @staticmethod
-    def create(
-        scope: Scope, input: OperandLike, filter: OperandLike, bias: OperandLike, min_input: OperandLike,
-        max_input: OperandLike, min_filter: OperandLike, max_filter: OperandLike, strides: Sequence[int], padding: str,
-        *, out_type: DType = _dtypes.qint32, dilations: Sequence[int] = (1, 1, 1, 1), padding_list: Sequence[int] = (),
-        name: str | None = None,
-    ) -> QuantizedConv2DWithBiasAndRelu:
-        """The QuantizedConv2DWithBiasAndRelu op."""
-        return QuantizedConv2DWithBiasAndRelu(build(
-            scope, QuantizedConv2DWithBiasAndRelu.OP_NAME, [input, filter, bias, min_input, max_input, min_filter,
-            max_filter], {"out_type": out_type, "strides": strides, "padding": padding, "dilations": dilations,
-            "padding_list": padding_list}, name,
-        ))
-
-
-@operator(group="nn")
-class QuantizedConv2DWithBiasAndReluAndRequantize(Op):
-    OP_NAME = "QuantizedConv2DWithBiasAndReluAndRequantize"
-    min_output = output("min_output")
-    max_output = output("max_output")
-    output = output("output")
-
-    @staticmethod
-    def create(
-        scope: Scope, input: OperandLike, filter: OperandLike, bias: OperandLike, min_input: OperandLike,
-        max_input: OperandLike, min_filter: OperandLike, max_filter: OperandLike, min_freezed_output: OperandLike,
-        max_freezed_output: OperandLike, strides: Sequence[int], padding: str, *, out_type: DType = _dtypes.quint8,
-        dilations: Sequence[int] = (1, 1, 1, 1), padding_list: Sequence[int] = (), name: str | None = None,
-    ) -> QuantizedConv2DWithBiasAndReluAndRequantize:
-        """The QuantizedConv2DWithBiasAndReluAndRequantize op."""
-        return QuantizedConv2DWithBiasAndReluAndRequantize(build(
-            scope, QuantizedConv2DWithBiasAndReluAndRequantize.OP_NAME, [input, filter, bias, min_input, max_input,
-            min_filter, max_filter, min_freezed_output, max_freezed_output], {"out_type": out_type, "strides": strides,
-            "padding": padding, "dilations": dilations, "padding_list": padding_list}, name,
-        ))
-
-
-@operator(group="nn")
-class QuantizedConv2DWithBiasAndRequantize(Op):
-    OP_NAME = "QuantizedConv2DWithBiasAndRequantize"
-    min_output = output("min_output")
-    max_output = output("max_output")
-    output = output("output")
-
-    @staticmethod
-    def create(
-        scope: Scope, input: OperandLike, filter: OperandLike, bias: OperandLike, min_input: OperandLike,
-        max_input: OperandLike, min_filter: OperandLike, max_filter: OperandLike, min_freezed_output: OperandLike,
-        max_freezed_output: OperandLike, strides: Sequence[int], padding: str, *, out_type: DType = _dtypes.qint8,
-        dilations: Sequence[int] = (1, 1, 1, 1), padding_list: Sequence[int] = (), name: str | None = None,
-    ) -> QuantizedConv2DWithBiasAndRequantize:
-        """The QuantizedConv2DWithBiasAndRequantize op."""
-        return QuantizedConv2DWithBiasAndRequantize(build(
-            scope, QuantizedConv2DWithBiasAndRequantize.OP_NAME, [input, filter, bias, min_input, max_input, min_filter,
-            max_filter, min_freezed_output, max_freezed_output], {"out_type": out_type, "strides": strides,
-            "padding": padding, "dilations": dilations, "padding_list": padding_list}, name,
-        ))
-
-
-@operator(group="nn")
-class QuantizedConv2DWithBiasSignedSumAndReluAndRequantize(Op):
-    OP_NAME = "QuantizedConv2DWithBiasSignedSumAndReluAndRequantize"
-    min_output = output("min_output")
-    max_output = output("max_output")
-    output = output("output")
-
-    @staticmethod
-    def create(
-        scope: Scope, input: OperandLike, filter: OperandLike, bias: OperandLike, min_input: OperandLike,
-        max_input: OperandLike, min_filter: OperandLike, max_filter: OperandLike, min_freezed_output: OperandLike,
-        max_freezed_output: OperandLike, summand: OperandLike, min_summand: OperandLike, max_summand: OperandLike,
-        strides: Sequence[int], padding: str, *, out_type: DType = _dtypes.quint8, dilations: Sequence[int] = (1, 1, 1,
-        1), padding_list: Sequence[int] = (), name: str | None = None,
-    ) -> QuantizedConv2DWithBiasSignedSumAndReluAndRequantize:
-        """The QuantizedConv2DWithBiasSignedSumAndReluAndRequantize op."""
-        return QuantizedConv2DWithBiasSignedSumAndReluAndRequantize(build(
-            scope, QuantizedConv2DWithBiasSignedSumAndReluAndRequantize.OP_NAME, [input, filter, bias, min_input,
-            max_input, min_filter, max_filter, min_freezed_output, max_freezed_output, summand, min_summand,
-            max_summand], {"out_type": out_type, "strides": strides, "padding": padding, "dilations": dilations,
-            "padding_list": padding_list}, name,
-        ))
-
-
-@operator(group="nn")
-class QuantizedConv2DWithBiasSumAndRelu(Op):
-    OP_NAME = "QuantizedConv2DWithBiasSumAndRelu"
-    min_output = output("min_output")
-    max_output = output("max_output")
-    output = output("output")
-
-    @staticmethod
-    def create(
-        scope: Scope, input: OperandLike, filter: OperandLike, bias: OperandLike, min_input: OperandLike,
-        max_input: OperandLike, min_filter: OperandLike, max_filter: OperandLike, summand: OperandLike,
-        strides: Sequence[int], padding: str, *, out_type: DType = _dtypes.qint32, dilations: Sequence[int] = (1, 1, 1,
-        1), padding_list: Sequence[int] = (), name: str | None = None,
-    ) -> QuantizedConv2DWithBiasSumAndRelu:
-        """The QuantizedConv2DWithBiasSumAndRelu op."""
-        return QuantizedConv2DWithBiasSumAndRelu(build(
-            scope, QuantizedConv2DWithBiasSumAndRelu.OP_NAME, [input, filter, bias, min_input, max_input, min_filter,
-            max_filter, summand], {"out_type": out_type, "strides": strides, "padding": padding, "dilations": dilations,
-            "padding_list": padding_list}, name,
-        ))
-
-
-@operator(group="nn")
-class QuantizedConv2DWithBiasSumAndReluAndRequantize(Op):
-    OP_NAME = "QuantizedConv2DWithBiasSumAndReluAndRequantize"
-    min_output = output("min_output")
-    max_output = output("max_output")
-    output = output("output")
-
-    @staticmethod
-    def create(
-        scope: Scope, input: OperandLike, filter: OperandLike, bias: OperandLike, min_input: OperandLike,
-        max_input: OperandLike, min_filter: OperandLike, max_filter: OperandLike, min_freezed_output: OperandLike,
-        max_freezed_output: OperandLike, summand: OperandLike, min_summand: OperandLike, max_summand: OperandLike,
-        strides: Sequence[int], padding: str, *, out_type: DType = _dtypes.quint8, dilations: Sequence[int] = (1, 1, 1,
-        1), padding_list: Sequence[int] = (), name: str | None = None,
-    ) -> QuantizedConv2DWithBiasSumAndReluAndRequantize:
-        """The QuantizedConv2DWithBiasSumAndReluAndRequantize op."""
-        return QuantizedConv2DWithBiasSumAndReluAndRequantize(build(
-            scope, QuantizedConv2DWithBiasSumAndReluAndRequantize.OP_NAME, [input, filter, bias, min_input, max_input,
-            min_filter, max_filter, min_freezed_output, max_freezed_output, summand, min_summand, max_summand],
-            {"out_type": out_type, "strides": strides, "padding": padding, "dilations": dilations,
-            "padding_list": padding_list}, name,
         ))
 
 
@@ -1575,115 +1178,10 @@ class QuantizedConv2d(Op):
         min_filter: OperandLike, max_filter: OperandLike, strides: Sequence[int], padding: str, *,
         out_type: DType = _dtypes.qint32, dilations: Sequence[int] = (1, 1, 1, 1), name: str | None = None,
     ) -> QuantizedConv2d:
-        """The QuantizedConv2D op."""
+        """A convolution."""
         return QuantizedConv2d(build(
             scope, QuantizedConv2d.OP_NAME, [input, filter, min_input, max_input, min_filter, max_filter],
             {"out_type": out_type, "strides": strides, "padding": padding, "dilations": dilations}, name,
-        ))
-
-
-@operator(group="nn")
-class QuantizedDepthwiseConv2D(Op):
-    OP_NAME = "QuantizedDepthwiseConv2D"
-    min_output = output("min_output")
-    max_output = output("max_output")
-    output = output("output")
-
-    @staticmethod
-    def create(
-        scope: Scope, input: OperandLike, filter: OperandLike, min_input: OperandLike, max_input: OperandLike,
-        min_filter: OperandLike, max_filter: OperandLike, strides: Sequence[int], padding: str, *,
-        out_type: DType = _dtypes.qint32, dilations: Sequence[int] = (1, 1, 1, 1), name: str | None = None,
-    ) -> QuantizedDepthwiseConv2D:
-        """The QuantizedDepthwiseConv2D op."""
-        return QuantizedDepthwiseConv2D(build(
-            scope, QuantizedDepthwiseConv2D.OP_NAME, [input, filter, min_input, max_input, min_filter, max_filter],
-            {"out_type": out_type, "strides": strides, "padding": padding, "dilations": dilations}, name,
-        ))
-
-
-@operator(group="nn")
-class QuantizedDepthwiseConv2DWithBias(Op):
-    OP_NAME = "QuantizedDepthwiseConv2DWithBias"
-    min_output = output("min_output")
-    max_output = output("max_output")
-    output = output("output")
-
-    @staticmethod
-    def create(
-        scope: Scope, input: OperandLike, filter: OperandLike, bias: OperandLike, min_input: OperandLike,
-        max_input: OperandLike, min_filter: OperandLike, max_filter: OperandLike, strides: Sequence[int], padding: str,
-        *, out_type: DType = _dtypes.qint32, dilations: Sequence[int] = (1, 1, 1, 1), name: str | None = None,
-    ) -> QuantizedDepthwiseConv2DWithBias:
-        """The QuantizedDepthwiseConv2DWithBias op."""
-        return QuantizedDepthwiseConv2DWithBias(build(
-            scope, QuantizedDepthwiseConv2DWithBias.OP_NAME, [input, filter, bias, min_input, max_input, min_filter,
-            max_filter], {"out_type": out_type, "strides": strides, "padding": padding, "dilations": dilations}, name,
-        ))
-
-
-@operator(group="nn")
-class QuantizedDepthwiseConv2DWithBiasAndRelu(Op):
-    OP_NAME = "QuantizedDepthwiseConv2DWithBiasAndRelu"
-    min_output = output("min_output")
-    max_output = output("max_output")
-    output = output("output")
-
-    @staticmethod
-    def create(
-        scope: Scope, input: OperandLike, filter: OperandLike, bias: OperandLike, min_input: OperandLike,
-        max_input: OperandLike, min_filter: OperandLike, max_filter: OperandLike, strides: Sequence[int], padding: str,
-        *, out_type: DType = _dtypes.qint32, dilations: Sequence[int] = (1, 1, 1, 1), padding_list: Sequence[int] = (),
-        name: str | None = None,
-    ) -> QuantizedDepthwiseConv2DWithBiasAndRelu:
-        """The QuantizedDepthwiseConv2DWithBiasAndRelu op."""
-        return QuantizedDepthwiseConv2DWithBiasAndRelu(build(
-            scope, QuantizedDepthwiseConv2DWithBiasAndRelu.OP_NAME, [input, filter, bias, min_input, max_input,
-            min_filter, max_filter], {"out_type": out_type, "strides": strides, "padding": padding,
-            "dilations": dilations, "padding_list": padding_list}, name,
-        ))
-
-
-@operator(group="nn")
-class QuantizedDepthwiseConv2DWithBiasAndReluAndRequantize(Op):
-    OP_NAME = "QuantizedDepthwiseConv2DWithBiasAndReluAndRequantize"
-    min_output = output("min_output")
-    max_output = output("max_output")
-    output = output("output")
-
-    @staticmethod
-    def create(
-        scope: Scope, input: OperandLike, filter: OperandLike, bias: OperandLike, min_input: OperandLike,
-        max_input: OperandLike, min_filter: OperandLike, max_filter: OperandLike, min_freezed_output: OperandLike,
-        max_freezed_output: OperandLike, strides: Sequence[int], padding: str, *, out_type: DType = _dtypes.quint8,
-        dilations: Sequence[int] = (1, 1, 1, 1), padding_list: Sequence[int] = (), name: str | None = None,
-    ) -> QuantizedDepthwiseConv2DWithBiasAndReluAndRequantize:
-        """The QuantizedDepthwiseConv2DWithBiasAndReluAndRequantize op."""
-        return QuantizedDepthwiseConv2DWithBiasAndReluAndRequantize(build(
-            scope, QuantizedDepthwiseConv2DWithBiasAndReluAndRequantize.OP_NAME, [input, filter, bias, min_input,
-            max_input, min_filter, max_filter, min_freezed_output, max_freezed_output], {"out_type": out_type,
-            "strides": strides, "padding": padding, "dilations": dilations, "padding_list": padding_list}, name,
-        ))
-
-
-@operator(group="nn")
-class QuantizedInstanceNorm(Op):
-    OP_NAME = "QuantizedInstanceNorm"
-    y = output("y")
-    y_min = output("y_min")
-    y_max = output("y_max")
-
-    @staticmethod
-    def create(
-        scope: Scope, x: OperandLike, x_min: OperandLike, x_max: OperandLike, *, output_range_given: bool = False,
-        given_y_min: float = 0.0, given_y_max: float = 0.0, variance_epsilon: float = 1e-05,
-        min_separation: float = 0.001, name: str | None = None,
-    ) -> QuantizedInstanceNorm:
-        """The QuantizedInstanceNorm op."""
-        return QuantizedInstanceNorm(build(
-            scope, QuantizedInstanceNorm.OP_NAME, [x, x_min, x_max], {"output_range_given": output_range_given,
-            "given_y_min": given_y_min, "given_y_max": given_y_max, "variance_epsilon": variance_epsilon,
-            "min_separation": min_separation}, name,
         ))
 
 
@@ -1699,7 +1197,7 @@ class QuantizedMaxPool(Op):
         scope: Scope, input: OperandLike, min_input: OperandLike, max_input: OperandLike, ksize: Sequence[int],
         strides: Sequence[int], padding: str, *, name: str | None = None,
     ) -> QuantizedMaxPool:
-        """The QuantizedMaxPool op."""
+        """The largest code of each window."""
         return QuantizedMaxPool(build(
             scope, QuantizedMaxPool.OP_NAME, [input, min_input, max_input], {"ksize": ksize, "strides": strides,
             "padding": padding}, name,
@@ -1718,7 +1216,7 @@ class QuantizedRelu(Op):
         scope: Scope, features: OperandLike, min_features: OperandLike, max_features: OperandLike, *,
         out_type: DType = _dtypes.quint8, name: str | None = None,
     ) -> QuantizedRelu:
-        """The QuantizedRelu op."""
+        """The code of zero in place of lower ones."""
         return QuantizedRelu(build(
             scope, QuantizedRelu.OP_NAME, [features, min_features, max_features], {"out_type": out_type}, name,
         ))
@@ -1736,7 +1234,7 @@ class QuantizedRelu6(Op):
         scope: Scope, features: OperandLike, min_features: OperandLike, max_features: OperandLike, *,
         out_type: DType = _dtypes.quint8, name: str | None = None,
     ) -> QuantizedRelu6:
-        """The QuantizedRelu6 op."""
+        """Codes clipped to those of 0 and 6."""
         return QuantizedRelu6(build(
             scope, QuantizedRelu6.OP_NAME, [features, min_features, max_features], {"out_type": out_type}, name,
         ))
@@ -1754,7 +1252,7 @@ class QuantizedReluX(Op):
         scope: Scope, features: OperandLike, max_value: OperandLike, min_features: OperandLike,
         max_features: OperandLike, *, out_type: DType = _dtypes.quint8, name: str | None = None,
     ) -> QuantizedReluX:
-        """The QuantizedReluX op."""
+        """Codes clipped to those of zero and of `max_value`."""
         return QuantizedReluX(build(
             scope, QuantizedReluX.OP_NAME, [features, max_value, min_features, max_features], {"out_type": out_type},
             name,
@@ -1933,60 +1431,3 @@ class TopK(Op):
     ) -> TopK:
         """TopK, with `k` as an input."""
         return TopK(build(scope, TopK.OP_NAME, [input, k], {"sorted": sorted, "index_type": index_type}, name))
-
-
-@operator(group="nn")
-class UniformQuantizedConvolution(OperandOp):
-    OP_NAME = "UniformQuantizedConvolution"
-    output = output("output")
-
-    @staticmethod
-    def create(
-        scope: Scope, lhs: OperandLike, rhs: OperandLike, lhs_scales: OperandLike, lhs_zero_points: OperandLike,
-        rhs_scales: OperandLike, rhs_zero_points: OperandLike, output_scales: OperandLike,
-        output_zero_points: OperandLike, Tout: DType, padding: str, lhs_quantization_min_val: int,
-        lhs_quantization_max_val: int, rhs_quantization_min_val: int, rhs_quantization_max_val: int,
-        output_quantization_min_val: int, output_quantization_max_val: int, *, window_strides: Sequence[int] = (),
-        explicit_padding: Sequence[int] = (), lhs_dilation: Sequence[int] = (), rhs_dilation: Sequence[int] = (),
-        batch_group_count: int = 1, feature_group_count: int = 1, dimension_numbers: str = "",
-        lhs_quantization_axis: int = -1, rhs_quantization_axis: int = -1, output_quantization_axis: int = -1,
-        name: str | None = None,
-    ) -> UniformQuantizedConvolution:
-        """The UniformQuantizedConvolution op."""
-        return UniformQuantizedConvolution(build(
-            scope, UniformQuantizedConvolution.OP_NAME, [lhs, rhs, lhs_scales, lhs_zero_points, rhs_scales,
-            rhs_zero_points, output_scales, output_zero_points], {"Tout": Tout, "window_strides": window_strides,
-            "padding": padding, "explicit_padding": explicit_padding, "lhs_dilation": lhs_dilation,
-            "rhs_dilation": rhs_dilation, "batch_group_count": batch_group_count,
-            "feature_group_count": feature_group_count, "dimension_numbers": dimension_numbers,
-            "lhs_quantization_axis": lhs_quantization_axis, "lhs_quantization_min_val": lhs_quantization_min_val,
-            "lhs_quantization_max_val": lhs_quantization_max_val, "rhs_quantization_axis": rhs_quantization_axis,
-            "rhs_quantization_min_val": rhs_quantization_min_val, "rhs_quantization_max_val": rhs_quantization_max_val,
-            "output_quantization_axis": output_quantization_axis,
-            "output_quantization_min_val": output_quantization_min_val,
-            "output_quantization_max_val": output_quantization_max_val}, name,
-        ))
-
-
-@operator(group="nn")
-class UniformQuantizedConvolutionHybrid(OperandOp):
-    OP_NAME = "UniformQuantizedConvolutionHybrid"
-    output = output("output")
-
-    @staticmethod
-    def create(
-        scope: Scope, lhs: OperandLike, rhs: OperandLike, rhs_scales: OperandLike, rhs_zero_points: OperandLike,
-        Tout: DType, padding: str, rhs_quantization_min_val: int, rhs_quantization_max_val: int, *,
-        window_strides: Sequence[int] = (), explicit_padding: Sequence[int] = (), lhs_dilation: Sequence[int] = (),
-        rhs_dilation: Sequence[int] = (), batch_group_count: int = 1, feature_group_count: int = 1,
-        dimension_numbers: str = "", rhs_quantization_axis: int = -1, name: str | None = None,
-    ) -> UniformQuantizedConvolutionHybrid:
-        """The UniformQuantizedConvolutionHybrid op."""
-        return UniformQuantizedConvolutionHybrid(build(
-            scope, UniformQuantizedConvolutionHybrid.OP_NAME, [lhs, rhs, rhs_scales, rhs_zero_points], {"Tout": Tout,
-            "window_strides": window_strides, "padding": padding, "explicit_padding": explicit_padding,
-            "lhs_dilation": lhs_dilation, "rhs_dilation": rhs_dilation, "batch_group_count": batch_group_count,
-            "feature_group_count": feature_group_count, "dimension_numbers": dimension_numbers,
-            "rhs_quantization_axis": rhs_quantization_axis, "rhs_quantization_min_val": rhs_quantization_min_val,
-            "rhs_quantization_max_val": rhs_quantization_max_val}, name,
-        ))

@@ -204,20 +204,3 @@ class RaggedTensorToVariant(OperandOp):
             scope, RaggedTensorToVariant.OP_NAME, [rt_nested_splits, rt_dense_values], {"batched_input": batched_input},
             name,
         ))
-
-
-@operator(group="ragged")
-class RaggedTensorToVariantGradient(OperandOp):
-    OP_NAME = "RaggedTensorToVariantGradient"
-    dense_values_grad = output("dense_values_grad")
-
-    @staticmethod
-    def create(
-        scope: Scope, encoded_ragged_grad: OperandLike, row_splits: OperandLike, dense_values_shape: OperandLike,
-        Tvalues: DType, *, name: str | None = None,
-    ) -> RaggedTensorToVariantGradient:
-        """The RaggedTensorToVariantGradient op."""
-        return RaggedTensorToVariantGradient(build(
-            scope, RaggedTensorToVariantGradient.OP_NAME, [encoded_ragged_grad, row_splits, dense_values_shape],
-            {"Tvalues": Tvalues}, name,
-        ))

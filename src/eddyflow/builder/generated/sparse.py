@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from eddyflow.builder.nodes import build
 from eddyflow.builder.operands import OperandLike
 from eddyflow.builder.operators import Op, OperandOp, operator, output, output_list
-from eddyflow.builder.ops import Shape as _Shape
 from eddyflow.builder.scope import Scope
 from eddyflow.dtypes import DType
 
@@ -43,56 +42,6 @@ class AddSparseToTensorsMap(OperandOp):
         return AddSparseToTensorsMap(build(
             scope, AddSparseToTensorsMap.OP_NAME, [sparse_indices, sparse_values, sparse_shape],
             {"container": container, "shared_name": shared_name}, name,
-        ))
-
-
-@operator(group="sparse")
-class ConvertToListOfSparseCoreCooTensors(Op):
-    OP_NAME = "ConvertToListOfSparseCoreCooTensors"
-    row_ids_list = output_list("row_ids_list")
-    col_ids_list = output_list("col_ids_list")
-    gains_list = output_list("gains_list")
-
-    @staticmethod
-    def create(
-        scope: Scope, indices_or_row_splits: OperandLike, values: OperandLike, weights: OperandLike, sample_count: int,
-        num_sc_per_chip: int, row_offset: int, col_offset: int, col_shift: int, num_sc_shards: int,
-        stacked_table_sample_count: int, combiner: str, *, name: str | None = None,
-    ) -> ConvertToListOfSparseCoreCooTensors:
-        """The ConvertToListOfSparseCoreCooTensors op."""
-        return ConvertToListOfSparseCoreCooTensors(build(
-            scope, ConvertToListOfSparseCoreCooTensors.OP_NAME, [indices_or_row_splits, values, weights],
-            {"sample_count": sample_count, "num_sc_per_chip": num_sc_per_chip, "row_offset": row_offset,
-            "col_offset": col_offset, "col_shift": col_shift, "num_sc_shards": num_sc_shards,
-            "stacked_table_sample_count": stacked_table_sample_count, "combiner": combiner}, name,
-        ))
-
-
-@operator(group="sparse")
-class ConvertToSparseCoreCsrWrappedCooTensor(Op):
-    OP_NAME = "ConvertToSparseCoreCsrWrappedCooTensor"
-    row_pointers = output("row_pointers")
-    sorted_sample_ids = output("sorted_sample_ids")
-    sorted_token_ids = output("sorted_token_ids")
-    sorted_gains = output("sorted_gains")
-    row_pointers_unpadded_size = output("row_pointers_unpadded_size")
-    ids_unpadded_size = output("ids_unpadded_size")
-    num_minibatches_per_sc = output("num_minibatches_per_sc")
-
-    @staticmethod
-    def create(
-        scope: Scope, sorted_row_ids_list: Iterable[OperandLike], sorted_col_ids_list: Iterable[OperandLike],
-        sorted_gains_list: Iterable[OperandLike], id_counts_list: Iterable[OperandLike], splits: OperandLike,
-        sample_count_per_sc: int, num_replica: int, max_minibatches_per_sc: int, max_ids_per_chip_per_sample: int,
-        table_vocab_size: int, feature_width: int, table_name: str, allow_id_dropping: bool, *, name: str | None = None,
-    ) -> ConvertToSparseCoreCsrWrappedCooTensor:
-        """The ConvertToSparseCoreCsrWrappedCooTensor op."""
-        return ConvertToSparseCoreCsrWrappedCooTensor(build(
-            scope, ConvertToSparseCoreCsrWrappedCooTensor.OP_NAME, [sorted_row_ids_list, sorted_col_ids_list,
-            sorted_gains_list, id_counts_list, splits], {"sample_count_per_sc": sample_count_per_sc,
-            "num_replica": num_replica, "max_minibatches_per_sc": max_minibatches_per_sc,
-            "max_ids_per_chip_per_sample": max_ids_per_chip_per_sample, "table_vocab_size": table_vocab_size,
-            "feature_width": feature_width, "table_name": table_name, "allow_id_dropping": allow_id_dropping}, name,
         ))
 
 
@@ -169,86 +118,6 @@ class DeserializeSparse(Op):
 
 
 @operator(group="sparse")
-class GetStatsFromListOfSparseCoreCooTensors(Op):
-    OP_NAME = "GetStatsFromListOfSparseCoreCooTensors"
-    max_ids_per_sparse_core = output("max_ids_per_sparse_core")
-    max_unique_ids_per_sparse_core = output("max_unique_ids_per_sparse_core")
-
-    @staticmethod
-    def create(
-        scope: Scope, row_ids_list: Iterable[OperandLike], col_ids_list: Iterable[OperandLike],
-        gains_list: Iterable[OperandLike], sample_count_list: Sequence[int], col_offset_list: Sequence[int],
-        num_replica: int, table_vocab_size: int, feature_width: int, num_sc_per_chip: int, table_name: str, *,
-        name: str | None = None,
-    ) -> GetStatsFromListOfSparseCoreCooTensors:
-        """The GetStatsFromListOfSparseCoreCooTensors op."""
-        return GetStatsFromListOfSparseCoreCooTensors(build(
-            scope, GetStatsFromListOfSparseCoreCooTensors.OP_NAME, [row_ids_list, col_ids_list, gains_list],
-            {"sample_count_list": sample_count_list, "col_offset_list": col_offset_list, "num_replica": num_replica,
-            "table_vocab_size": table_vocab_size, "feature_width": feature_width, "num_sc_per_chip": num_sc_per_chip,
-            "table_name": table_name}, name,
-        ))
-
-
-@operator(group="sparse")
-class SortListOfSparseCoreCooTensors(Op):
-    OP_NAME = "SortListOfSparseCoreCooTensors"
-    sorted_row_ids = output("sorted_row_ids")
-    sorted_col_ids = output("sorted_col_ids")
-    sorted_gains = output("sorted_gains")
-    id_counts = output("id_counts")
-
-    @staticmethod
-    def create(
-        scope: Scope, row_ids_list: Iterable[OperandLike], col_ids_list: Iterable[OperandLike],
-        gains_list: Iterable[OperandLike], sample_count_list: Sequence[int], col_offset_list: Sequence[int],
-        num_replica: int, table_vocab_size: int, feature_width: int, num_sc_per_chip: int, max_ids_per_sparse_core: int,
-        max_unique_ids_per_sparse_core: int, table_name: str, *, name: str | None = None,
-    ) -> SortListOfSparseCoreCooTensors:
-        """The SortListOfSparseCoreCooTensors op."""
-        return SortListOfSparseCoreCooTensors(build(
-            scope, SortListOfSparseCoreCooTensors.OP_NAME, [row_ids_list, col_ids_list, gains_list],
-            {"sample_count_list": sample_count_list, "col_offset_list": col_offset_list, "num_replica": num_replica,
-            "table_vocab_size": table_vocab_size, "feature_width": feature_width, "num_sc_per_chip": num_sc_per_chip,
-            "max_ids_per_sparse_core": max_ids_per_sparse_core,
-            "max_unique_ids_per_sparse_core": max_unique_ids_per_sparse_core, "table_name": table_name}, name,
-        ))
-
-
-@operator(group="sparse")
-class SparseAccumulatorApplyGradient(Op):
-    OP_NAME = "SparseAccumulatorApplyGradient"
-
-    @staticmethod
-    def create(
-        scope: Scope, handle: OperandLike, local_step: OperandLike, gradient_indices: OperandLike,
-        gradient_values: OperandLike, gradient_shape: OperandLike, has_known_shape: bool, *, name: str | None = None,
-    ) -> SparseAccumulatorApplyGradient:
-        """The SparseAccumulatorApplyGradient op."""
-        return SparseAccumulatorApplyGradient(build(
-            scope, SparseAccumulatorApplyGradient.OP_NAME, [handle, local_step, gradient_indices, gradient_values,
-            gradient_shape], {"has_known_shape": has_known_shape}, name,
-        ))
-
-
-@operator(group="sparse")
-class SparseAccumulatorTakeGradient(Op):
-    OP_NAME = "SparseAccumulatorTakeGradient"
-    indices = output("indices")
-    values = output("values")
-    shape = output("shape")
-
-    @staticmethod
-    def create(
-        scope: Scope, handle: OperandLike, num_required: OperandLike, dtype: DType, *, name: str | None = None,
-    ) -> SparseAccumulatorTakeGradient:
-        """The SparseAccumulatorTakeGradient op."""
-        return SparseAccumulatorTakeGradient(build(
-            scope, SparseAccumulatorTakeGradient.OP_NAME, [handle, num_required], {"dtype": dtype}, name,
-        ))
-
-
-@operator(group="sparse")
 class SparseAdd(Op):
     OP_NAME = "SparseAdd"
     sum_indices = output("sum_indices")
@@ -315,23 +184,6 @@ class SparseConcat(Op):
         """Join along an axis, with the entries in row-major order."""
         return SparseConcat(build(
             scope, SparseConcat.OP_NAME, [indices, values, shapes], {"concat_dim": concat_dim}, name,
-        ))
-
-
-@operator(group="sparse")
-class SparseConditionalAccumulator(OperandOp):
-    OP_NAME = "SparseConditionalAccumulator"
-    handle = output("handle")
-
-    @staticmethod
-    def create(
-        scope: Scope, dtype: DType, shape: _Shape, *, container: str = "", shared_name: str = "",
-        reduction_type: str = "MEAN", name: str | None = None,
-    ) -> SparseConditionalAccumulator:
-        """The SparseConditionalAccumulator op."""
-        return SparseConditionalAccumulator(build(
-            scope, SparseConditionalAccumulator.OP_NAME, [], {"dtype": dtype, "shape": shape, "container": container,
-            "shared_name": shared_name, "reduction_type": reduction_type}, name,
         ))
 
 

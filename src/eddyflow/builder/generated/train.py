@@ -7,64 +7,8 @@ from collections.abc import Iterable, Sequence
 from eddyflow.builder.nodes import build
 from eddyflow.builder.operands import OperandLike
 from eddyflow.builder.operators import Op, OperandOp, operator, output, output_list
-from eddyflow.builder.ops import Shape as _Shape
 from eddyflow.builder.scope import Scope
 from eddyflow.dtypes import DType
-from eddyflow.graph import FunctionRef
-
-
-@operator(group="train")
-class AccumulatorApplyGradient(Op):
-    OP_NAME = "AccumulatorApplyGradient"
-
-    @staticmethod
-    def create(
-        scope: Scope, handle: OperandLike, local_step: OperandLike, gradient: OperandLike, *, name: str | None = None,
-    ) -> AccumulatorApplyGradient:
-        """The AccumulatorApplyGradient op."""
-        return AccumulatorApplyGradient(build(
-            scope, AccumulatorApplyGradient.OP_NAME, [handle, local_step, gradient], {}, name,
-        ))
-
-
-@operator(group="train")
-class AccumulatorNumAccumulated(OperandOp):
-    OP_NAME = "AccumulatorNumAccumulated"
-    num_accumulated = output("num_accumulated")
-
-    @staticmethod
-    def create(scope: Scope, handle: OperandLike, *, name: str | None = None) -> AccumulatorNumAccumulated:
-        """The AccumulatorNumAccumulated op."""
-        return AccumulatorNumAccumulated(build(scope, AccumulatorNumAccumulated.OP_NAME, [handle], {}, name))
-
-
-@operator(group="train")
-class AccumulatorSetGlobalStep(Op):
-    OP_NAME = "AccumulatorSetGlobalStep"
-
-    @staticmethod
-    def create(
-        scope: Scope, handle: OperandLike, new_global_step: OperandLike, *, name: str | None = None,
-    ) -> AccumulatorSetGlobalStep:
-        """The AccumulatorSetGlobalStep op."""
-        return AccumulatorSetGlobalStep(build(
-            scope, AccumulatorSetGlobalStep.OP_NAME, [handle, new_global_step], {}, name,
-        ))
-
-
-@operator(group="train")
-class AccumulatorTakeGradient(OperandOp):
-    OP_NAME = "AccumulatorTakeGradient"
-    average = output("average")
-
-    @staticmethod
-    def create(
-        scope: Scope, handle: OperandLike, num_required: OperandLike, dtype: DType, *, name: str | None = None,
-    ) -> AccumulatorTakeGradient:
-        """The AccumulatorTakeGradient op."""
-        return AccumulatorTakeGradient(build(
-            scope, AccumulatorTakeGradient.OP_NAME, [handle, num_required], {"dtype": dtype}, name,
-        ))
 
 
 @operator(group="train")
@@ -345,49 +289,6 @@ class BatchMatMul(OperandOp):
 
 
 @operator(group="train")
-class ComputeBatchSize(OperandOp):
-    OP_NAME = "ComputeBatchSize"
-    batch_size = output("batch_size")
-
-    @staticmethod
-    def create(scope: Scope, input_dataset: OperandLike, *, name: str | None = None) -> ComputeBatchSize:
-        """The ComputeBatchSize op."""
-        return ComputeBatchSize(build(scope, ComputeBatchSize.OP_NAME, [input_dataset], {}, name))
-
-
-@operator(group="train")
-class ConditionalAccumulator(OperandOp):
-    OP_NAME = "ConditionalAccumulator"
-    handle = output("handle")
-
-    @staticmethod
-    def create(
-        scope: Scope, dtype: DType, shape: _Shape, *, container: str = "", shared_name: str = "",
-        reduction_type: str = "MEAN", name: str | None = None,
-    ) -> ConditionalAccumulator:
-        """The ConditionalAccumulator op."""
-        return ConditionalAccumulator(build(
-            scope, ConditionalAccumulator.OP_NAME, [], {"dtype": dtype, "shape": shape, "container": container,
-            "shared_name": shared_name, "reduction_type": reduction_type}, name,
-        ))
-
-
-@operator(group="train")
-class DistributedSave(Op):
-    OP_NAME = "DistributedSave"
-
-    @staticmethod
-    def create(
-        scope: Scope, dataset: OperandLike, directory: OperandLike, address: OperandLike, *, metadata: str = "",
-        name: str | None = None,
-    ) -> DistributedSave:
-        """The DistributedSave op."""
-        return DistributedSave(build(
-            scope, DistributedSave.OP_NAME, [dataset, directory, address], {"metadata": metadata}, name,
-        ))
-
-
-@operator(group="train")
 class GenerateVocabRemapping(Op):
     OP_NAME = "GenerateVocabRemapping"
     remapping = output("remapping")
@@ -423,22 +324,6 @@ class MergeV2Checkpoints(Op):
 
 
 @operator(group="train")
-class NegTrain(Op):
-    OP_NAME = "NegTrain"
-
-    @staticmethod
-    def create(
-        scope: Scope, w_in: OperandLike, w_out: OperandLike, examples: OperandLike, labels: OperandLike,
-        lr: OperandLike, vocab_count: Sequence[int], num_negative_samples: int, *, name: str | None = None,
-    ) -> NegTrain:
-        """The NegTrain op."""
-        return NegTrain(build(
-            scope, NegTrain.OP_NAME, [w_in, w_out, examples, labels, lr], {"vocab_count": vocab_count,
-            "num_negative_samples": num_negative_samples}, name,
-        ))
-
-
-@operator(group="train")
 class PreventGradient(OperandOp):
     OP_NAME = "PreventGradient"
     output = output("output")
@@ -447,62 +332,6 @@ class PreventGradient(OperandOp):
     def create(scope: Scope, input: OperandLike, *, message: str = "", name: str | None = None) -> PreventGradient:
         """The value of `input`."""
         return PreventGradient(build(scope, PreventGradient.OP_NAME, [input], {"message": message}, name))
-
-
-@operator(group="train")
-class ResourceAccumulatorApplyGradient(Op):
-    OP_NAME = "ResourceAccumulatorApplyGradient"
-
-    @staticmethod
-    def create(
-        scope: Scope, handle: OperandLike, local_step: OperandLike, gradient: OperandLike, *, name: str | None = None,
-    ) -> ResourceAccumulatorApplyGradient:
-        """The ResourceAccumulatorApplyGradient op."""
-        return ResourceAccumulatorApplyGradient(build(
-            scope, ResourceAccumulatorApplyGradient.OP_NAME, [handle, local_step, gradient], {}, name,
-        ))
-
-
-@operator(group="train")
-class ResourceAccumulatorNumAccumulated(OperandOp):
-    OP_NAME = "ResourceAccumulatorNumAccumulated"
-    num_accumulated = output("num_accumulated")
-
-    @staticmethod
-    def create(scope: Scope, handle: OperandLike, *, name: str | None = None) -> ResourceAccumulatorNumAccumulated:
-        """The ResourceAccumulatorNumAccumulated op."""
-        return ResourceAccumulatorNumAccumulated(build(
-            scope, ResourceAccumulatorNumAccumulated.OP_NAME, [handle], {}, name,
-        ))
-
-
-@operator(group="train")
-class ResourceAccumulatorSetGlobalStep(Op):
-    OP_NAME = "ResourceAccumulatorSetGlobalStep"
-
-    @staticmethod
-    def create(
-        scope: Scope, handle: OperandLike, new_global_step: OperandLike, *, name: str | None = None,
-    ) -> ResourceAccumulatorSetGlobalStep:
-        """The ResourceAccumulatorSetGlobalStep op."""
-        return ResourceAccumulatorSetGlobalStep(build(
-            scope, ResourceAccumulatorSetGlobalStep.OP_NAME, [handle, new_global_step], {}, name,
-        ))
-
-
-@operator(group="train")
-class ResourceAccumulatorTakeGradient(OperandOp):
-    OP_NAME = "ResourceAccumulatorTakeGradient"
-    average = output("average")
-
-    @staticmethod
-    def create(
-        scope: Scope, handle: OperandLike, num_required: OperandLike, dtype: DType, *, name: str | None = None,
-    ) -> ResourceAccumulatorTakeGradient:
-        """The ResourceAccumulatorTakeGradient op."""
-        return ResourceAccumulatorTakeGradient(build(
-            scope, ResourceAccumulatorTakeGradient.OP_NAME, [handle, num_required], {"dtype": dtype}, name,
-        ))
 
 
 @operator(group="train")
@@ -769,23 +598,6 @@ class ResourceApplyRmsProp(Op):
 
 
 @operator(group="train")
-class ResourceConditionalAccumulator(OperandOp):
-    OP_NAME = "ResourceConditionalAccumulator"
-    handle = output("handle")
-
-    @staticmethod
-    def create(
-        scope: Scope, dtype: DType, shape: _Shape, *, container: str = "", shared_name: str = "",
-        reduction_type: str = "MEAN", name: str | None = None,
-    ) -> ResourceConditionalAccumulator:
-        """The ResourceConditionalAccumulator op."""
-        return ResourceConditionalAccumulator(build(
-            scope, ResourceConditionalAccumulator.OP_NAME, [], {"dtype": dtype, "shape": shape, "container": container,
-            "shared_name": shared_name, "reduction_type": reduction_type}, name,
-        ))
-
-
-@operator(group="train")
 class ResourceSparseApplyAdadelta(Op):
     OP_NAME = "ResourceSparseApplyAdadelta"
 
@@ -1027,54 +839,6 @@ class SaveSlices(Op):
 
 
 @operator(group="train")
-class SdcaFprint(OperandOp):
-    OP_NAME = "SdcaFprint"
-    output = output("output")
-
-    @staticmethod
-    def create(scope: Scope, input: OperandLike, *, name: str | None = None) -> SdcaFprint:
-        """The SdcaFprint op."""
-        return SdcaFprint(build(scope, SdcaFprint.OP_NAME, [input], {}, name))
-
-
-@operator(group="train")
-class SdcaOptimizer(Op):
-    OP_NAME = "SdcaOptimizerV2"
-    out_example_state_data = output("out_example_state_data")
-    out_delta_sparse_weights = output_list("out_delta_sparse_weights")
-    out_delta_dense_weights = output_list("out_delta_dense_weights")
-
-    @staticmethod
-    def create(
-        scope: Scope, sparse_example_indices: Iterable[OperandLike], sparse_feature_indices: Iterable[OperandLike],
-        sparse_feature_values: Iterable[OperandLike], dense_features: Iterable[OperandLike],
-        example_weights: OperandLike, example_labels: OperandLike, sparse_indices: Iterable[OperandLike],
-        sparse_weights: Iterable[OperandLike], dense_weights: Iterable[OperandLike], example_state_data: OperandLike,
-        loss_type: str, l1: float, l2: float, num_loss_partitions: int, num_inner_iterations: int, *,
-        adaptive: bool = False, name: str | None = None,
-    ) -> SdcaOptimizer:
-        """The SdcaOptimizerV2 op."""
-        return SdcaOptimizer(build(
-            scope, SdcaOptimizer.OP_NAME, [sparse_example_indices, sparse_feature_indices, sparse_feature_values,
-            dense_features, example_weights, example_labels, sparse_indices, sparse_weights, dense_weights,
-            example_state_data], {"loss_type": loss_type, "adaptive": adaptive, "l1": l1, "l2": l2,
-            "num_loss_partitions": num_loss_partitions, "num_inner_iterations": num_inner_iterations}, name,
-        ))
-
-
-@operator(group="train")
-class SdcaShrinkL1(Op):
-    OP_NAME = "SdcaShrinkL1"
-
-    @staticmethod
-    def create(
-        scope: Scope, weights: Iterable[OperandLike], l1: float, l2: float, *, name: str | None = None,
-    ) -> SdcaShrinkL1:
-        """The SdcaShrinkL1 op."""
-        return SdcaShrinkL1(build(scope, SdcaShrinkL1.OP_NAME, [weights], {"l1": l1, "l2": l2}, name))
-
-
-@operator(group="train")
 class SparseApplyAdadelta(OperandOp):
     OP_NAME = "SparseApplyAdadelta"
     out = output("out")
@@ -1231,20 +995,6 @@ class SparseApplyRmsProp(OperandOp):
             scope, SparseApplyRmsProp.OP_NAME, [var, ms, mom, lr, rho, momentum, epsilon, grad, indices],
             {"use_locking": use_locking}, name,
         ))
-
-
-@operator(group="train")
-class SymbolicGradient(Op):
-    OP_NAME = "SymbolicGradient"
-    output = output_list("output")
-
-    @staticmethod
-    def create(
-        scope: Scope, input: Iterable[OperandLike], Tout: Sequence[DType], f: FunctionRef | str, *,
-        name: str | None = None,
-    ) -> SymbolicGradient:
-        """The SymbolicGradient op."""
-        return SymbolicGradient(build(scope, SymbolicGradient.OP_NAME, [input], {"Tout": Tout, "f": f}, name))
 
 
 @operator(group="train")

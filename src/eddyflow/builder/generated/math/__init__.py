@@ -462,17 +462,6 @@ class Expm1(OperandOp):
 
 
 @operator(group="math")
-class Fact(OperandOp):
-    OP_NAME = "Fact"
-    fact = output("fact")
-
-    @staticmethod
-    def create(scope: Scope, *, name: str | None = None) -> Fact:
-        """The Fact op."""
-        return Fact(build(scope, Fact.OP_NAME, [], {}, name))
-
-
-@operator(group="math")
 class Floor(OperandOp):
     OP_NAME = "Floor"
     y = output("y")
@@ -865,7 +854,7 @@ class QuantizedAdd(Op):
         scope: Scope, x: OperandLike, y: OperandLike, min_x: OperandLike, max_x: OperandLike, min_y: OperandLike,
         max_y: OperandLike, *, Toutput: DType = _dtypes.qint32, name: str | None = None,
     ) -> QuantizedAdd:
-        """The QuantizedAdd op."""
+        """The sum of elements, which broadcast."""
         return QuantizedAdd(build(
             scope, QuantizedAdd.OP_NAME, [x, y, min_x, max_x, min_y, max_y], {"Toutput": Toutput}, name,
         ))
@@ -883,7 +872,7 @@ class QuantizedMul(Op):
         scope: Scope, x: OperandLike, y: OperandLike, min_x: OperandLike, max_x: OperandLike, min_y: OperandLike,
         max_y: OperandLike, *, Toutput: DType = _dtypes.qint32, name: str | None = None,
     ) -> QuantizedMul:
-        """The QuantizedMul op."""
+        """The product of elements, which broadcast."""
         return QuantizedMul(build(
             scope, QuantizedMul.OP_NAME, [x, y, min_x, max_x, min_y, max_y], {"Toutput": Toutput}, name,
         ))
@@ -931,44 +920,6 @@ class ReciprocalGrad(OperandOp):
     def create(scope: Scope, y: OperandLike, dy: OperandLike, *, name: str | None = None) -> ReciprocalGrad:
         """The gradient of `y = 1 / x`. It is zero where `dy` is, even at the pole."""
         return ReciprocalGrad(build(scope, ReciprocalGrad.OP_NAME, [y, dy], {}, name))
-
-
-@operator(group="math")
-class RequantizationRangePerChannel(Op):
-    OP_NAME = "RequantizationRangePerChannel"
-    output_min = output("output_min")
-    output_max = output("output_max")
-
-    @staticmethod
-    def create(
-        scope: Scope, input: OperandLike, input_min: OperandLike, input_max: OperandLike, clip_value_max: float, *,
-        name: str | None = None,
-    ) -> RequantizationRangePerChannel:
-        """The RequantizationRangePerChannel op."""
-        return RequantizationRangePerChannel(build(
-            scope, RequantizationRangePerChannel.OP_NAME, [input, input_min, input_max],
-            {"clip_value_max": clip_value_max}, name,
-        ))
-
-
-@operator(group="math")
-class RequantizePerChannel(Op):
-    OP_NAME = "RequantizePerChannel"
-    output_min = output("output_min")
-    output_max = output("output_max")
-    output = output("output")
-
-    @staticmethod
-    def create(
-        scope: Scope, input: OperandLike, input_min: OperandLike, input_max: OperandLike,
-        requested_output_min: OperandLike, requested_output_max: OperandLike, *, out_type: DType = _dtypes.quint8,
-        name: str | None = None,
-    ) -> RequantizePerChannel:
-        """The RequantizePerChannel op."""
-        return RequantizePerChannel(build(
-            scope, RequantizePerChannel.OP_NAME, [input, input_min, input_max, requested_output_min,
-            requested_output_max], {"out_type": out_type}, name,
-        ))
 
 
 @operator(group="math")
@@ -1138,20 +1089,6 @@ class Sinh(OperandOp):
 
 
 @operator(group="math")
-class SobolSample(OperandOp):
-    OP_NAME = "SobolSample"
-    samples = output("samples")
-
-    @staticmethod
-    def create(
-        scope: Scope, dim: OperandLike, num_results: OperandLike, skip: OperandLike, *, dtype: DType = _dtypes.float32,
-        name: str | None = None,
-    ) -> SobolSample:
-        """The SobolSample op."""
-        return SobolSample(build(scope, SobolSample.OP_NAME, [dim, num_results, skip], {"dtype": dtype}, name))
-
-
-@operator(group="math")
 class Softplus(OperandOp):
     OP_NAME = "Softplus"
     activations = output("activations")
@@ -1281,32 +1218,6 @@ class TruncateMod(OperandOp):
     def create(scope: Scope, x: OperandLike, y: OperandLike, *, name: str | None = None) -> TruncateMod:
         """The remainder of `x / y`, with the sign of `x`."""
         return TruncateMod(build(scope, TruncateMod.OP_NAME, [x, y], {}, name))
-
-
-@operator(group="math")
-class UniformQuantizedAdd(OperandOp):
-    OP_NAME = "UniformQuantizedAdd"
-    output = output("output")
-
-    @staticmethod
-    def create(
-        scope: Scope, lhs: OperandLike, rhs: OperandLike, lhs_scales: OperandLike, lhs_zero_points: OperandLike,
-        rhs_scales: OperandLike, rhs_zero_points: OperandLike, output_scales: OperandLike,
-        output_zero_points: OperandLike, lhs_quantization_min_val: int, lhs_quantization_max_val: int,
-        rhs_quantization_min_val: int, rhs_quantization_max_val: int, output_quantization_min_val: int,
-        output_quantization_max_val: int, *, lhs_quantization_axis: int = -1, rhs_quantization_axis: int = -1,
-        output_quantization_axis: int = -1, name: str | None = None,
-    ) -> UniformQuantizedAdd:
-        """The UniformQuantizedAdd op."""
-        return UniformQuantizedAdd(build(
-            scope, UniformQuantizedAdd.OP_NAME, [lhs, rhs, lhs_scales, lhs_zero_points, rhs_scales, rhs_zero_points,
-            output_scales, output_zero_points], {"lhs_quantization_axis": lhs_quantization_axis,
-            "lhs_quantization_min_val": lhs_quantization_min_val, "lhs_quantization_max_val": lhs_quantization_max_val,
-            "rhs_quantization_axis": rhs_quantization_axis, "rhs_quantization_min_val": rhs_quantization_min_val,
-            "rhs_quantization_max_val": rhs_quantization_max_val, "output_quantization_axis": output_quantization_axis,
-            "output_quantization_min_val": output_quantization_min_val,
-            "output_quantization_max_val": output_quantization_max_val}, name,
-        ))
 
 
 @operator(group="math")

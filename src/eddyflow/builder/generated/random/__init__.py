@@ -32,69 +32,6 @@ class AllCandidateSampler(Op):
 
 
 @operator(group="random")
-class AnonymousRandomSeedGenerator(Op):
-    OP_NAME = "AnonymousRandomSeedGenerator"
-    handle = output("handle")
-    deleter = output("deleter")
-
-    @staticmethod
-    def create(
-        scope: Scope, seed: OperandLike, seed2: OperandLike, *, name: str | None = None,
-    ) -> AnonymousRandomSeedGenerator:
-        """The AnonymousRandomSeedGenerator op."""
-        return AnonymousRandomSeedGenerator(build(scope, AnonymousRandomSeedGenerator.OP_NAME, [seed, seed2], {}, name))
-
-
-@operator(group="random")
-class AnonymousSeedGenerator(Op):
-    OP_NAME = "AnonymousSeedGenerator"
-    handle = output("handle")
-    deleter = output("deleter")
-
-    @staticmethod
-    def create(
-        scope: Scope, seed: OperandLike, seed2: OperandLike, reshuffle: OperandLike, *, name: str | None = None,
-    ) -> AnonymousSeedGenerator:
-        """The AnonymousSeedGenerator op."""
-        return AnonymousSeedGenerator(build(scope, AnonymousSeedGenerator.OP_NAME, [seed, seed2, reshuffle], {}, name))
-
-
-@operator(group="random")
-class DeleteRandomSeedGenerator(Op):
-    OP_NAME = "DeleteRandomSeedGenerator"
-
-    @staticmethod
-    def create(
-        scope: Scope, handle: OperandLike, deleter: OperandLike, *, name: str | None = None,
-    ) -> DeleteRandomSeedGenerator:
-        """The DeleteRandomSeedGenerator op."""
-        return DeleteRandomSeedGenerator(build(scope, DeleteRandomSeedGenerator.OP_NAME, [handle, deleter], {}, name))
-
-
-@operator(group="random")
-class DeleteSeedGenerator(Op):
-    OP_NAME = "DeleteSeedGenerator"
-
-    @staticmethod
-    def create(
-        scope: Scope, handle: OperandLike, deleter: OperandLike, *, name: str | None = None,
-    ) -> DeleteSeedGenerator:
-        """The DeleteSeedGenerator op."""
-        return DeleteSeedGenerator(build(scope, DeleteSeedGenerator.OP_NAME, [handle, deleter], {}, name))
-
-
-@operator(group="random")
-class DummySeedGenerator(OperandOp):
-    OP_NAME = "DummySeedGenerator"
-    handle = output("handle")
-
-    @staticmethod
-    def create(scope: Scope, *, name: str | None = None) -> DummySeedGenerator:
-        """The DummySeedGenerator op."""
-        return DummySeedGenerator(build(scope, DummySeedGenerator.OP_NAME, [], {}, name))
-
-
-@operator(group="random")
 class LogUniformCandidateSampler(Op):
     OP_NAME = "LogUniformCandidateSampler"
     sampled_candidates = output("sampled_candidates")
@@ -256,25 +193,6 @@ class RandomUniformInt(OperandOp):
         """Integers in a range, from the node's own stream."""
         return RandomUniformInt(build(
             scope, RandomUniformInt.OP_NAME, [shape, minval, maxval], {"seed": seed, "seed2": seed2}, name,
-        ))
-
-
-@operator(group="random")
-class RecordInput(OperandOp):
-    OP_NAME = "RecordInput"
-    records = output("records")
-
-    @staticmethod
-    def create(
-        scope: Scope, file_pattern: str, *, file_random_seed: int = 301, file_shuffle_shift_ratio: float = 0.0,
-        file_buffer_size: int = 10000, file_parallelism: int = 16, batch_size: int = 32, compression_type: str = "",
-        name: str | None = None,
-    ) -> RecordInput:
-        """The RecordInput op."""
-        return RecordInput(build(
-            scope, RecordInput.OP_NAME, [], {"file_pattern": file_pattern, "file_random_seed": file_random_seed,
-            "file_shuffle_shift_ratio": file_shuffle_shift_ratio, "file_buffer_size": file_buffer_size,
-            "file_parallelism": file_parallelism, "batch_size": batch_size, "compression_type": compression_type}, name,
         ))
 
 
