@@ -80,7 +80,7 @@ class Guarded:
         """Steps and inner frames, each after all that it waits for."""
 
         def unit(step: Step) -> Step | Frame:
-            return self._exited[step] if step in self._exited else step
+            return self._exited.get(step, step)
 
         children = self.frame.children.values()
         self._exited = {step: child for child in children for step in child.steps if step.routing == "Exit"}

@@ -62,6 +62,15 @@ def admit(x: Tensor, item: Tensor) -> Tensor:
     return ir.assume_shape(item, _defined(merge_shapes(lists.declared(x).shape, item.shape)))
 
 
+def push(x: Tensor, item: Tensor) -> Tensor:
+    """The list with one more item, if its declared limit allows."""
+    limit = lists.declared(x).limit
+    if limit is None:
+        raise ir.Uncompilable("the most items that a list may hold depends on the path taken")
+    ir.check((limit < 0) | (lists.length(x) < limit), "cannot push an item: the limit of {} is reached", limit)
+    return lists.push(x, item)
+
+
 def item_shape(x: Tensor, hint: Partial | None = None) -> Shape:
     """The one shape of a list's items: from its declaration and `hint`, or else from an item that is set."""
     shape = merge_shapes(lists.declared(x).shape, hint)
@@ -103,6 +112,16 @@ def for_each(count: Dim, x: Tensor, change: Callable[[Dim, Tensor], Tensor]) -> 
             x = change(index, x)
         return x
     return ir.repeat(count, lambda index, x: [change(index, x)], [x])[0]
+
+
+def do_each(count: Dim, action: Callable[[Dim], None]) -> None:
+    """Call `action(index)`, which changes cells, for each index below `count`."""
+
+    def body(index: Dim) -> list[Tensor]:
+        action(index)
+        return []
+
+    ir.repeat(count, body, [])
 
 
 def when(condition: Dim, x: Tensor, change: Callable[[], Tensor]) -> Tensor:

@@ -55,11 +55,7 @@ def element_shape(input_handle: Tensor, *, shape_type: DType) -> Tensor:
 @op("TensorListPushBack")
 def push_back(input_handle: Tensor, tensor: Tensor) -> Tensor:
     """The list with one more item at its end."""
-    limit = lists.declared(input_handle).limit
-    if limit is None:
-        raise ir.Uncompilable("the most items that a list may hold depends on the path taken")
-    ir.check((limit < 0) | (lists.length(input_handle) < limit), "cannot push to a list that is full at {}", limit)
-    return lists.push(input_handle, items.admit(input_handle, tensor))
+    return items.push(input_handle, items.admit(input_handle, tensor))
 
 
 @op("TensorListPopBack")

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from eddyflow import ir
+from eddyflow import dtypes, ir
 from eddyflow.dtypes import DType
 from eddyflow.ir import Dim, Tensor, lists
 from eddyflow.ops.containers import items
+from eddyflow.ops.containers.lineage import Lineage, Recalled
 from eddyflow.ops.registry import op
 from eddyflow.state import Resource
 
@@ -14,8 +15,9 @@ class Stack(Resource):
     """A list in a cell. A negative `limit` allows any number of items."""
 
     def __init__(self, dtype: DType, limit: Dim) -> None:
-        self.limit = limit
-        self.slots = ir.Cell(lambda: lists.new(ir.Declared(dtype.storage)))
+        self.slots = ir.Cell(lambda: lists.new(ir.Declared(dtype.storage, limit=limit)))
+        self.slots.set(self.slots.initial())
+        self.lineage: Lineage | None = None  # while tracing, that of the arrays whose numbers it holds
 
 
 @op("Stack", "StackV2", ignores="stack_name")
@@ -27,9 +29,12 @@ def stack(max_size: Tensor | None = None, *, elem_type: DType) -> Stack:
 @op("StackPush", "StackPushV2", ignores="swap_memory")
 def push(handle: Stack, elem: Tensor) -> Tensor:
     """Put `elem` on the stack, and pass it on."""
-    slots, limit = handle.slots.get(), handle.limit
-    ir.check((limit < 0) | (lists.length(slots) < limit), "cannot push to a stack that is full at {}", limit)
-    handle.slots.set(lists.push(slots, elem))
+    item = elem
+    if elem.dtype is dtypes.resource and isinstance(array := elem.numpy().item(), Lineage):
+        if handle.lineage not in (None, array):
+            raise ir.Uncompilable("one stack holds the arrays of several nodes")
+        handle.lineage, item = array, array.number()
+    handle.slots.set(items.push(handle.slots.get(), item))
     return elem
 
 
@@ -42,7 +47,7 @@ def pop(handle: Stack, *, elem_type: DType) -> Tensor:
     ir.check(last >= 0, "cannot pop from an empty stack")
     item = lists.get_item(slots, last)
     handle.slots.set(lists.resize(slots, last))
-    return item
+    return ir.handle(Recalled(handle.lineage, item)) if handle.lineage else item
 
 
 @op("StackClose", "StackCloseV2")
