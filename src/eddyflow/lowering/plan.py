@@ -108,7 +108,7 @@ class Planner:
 
     def constants(self, plan: Plan) -> dict[int, tuple[str, str]]:
         """The function and the node that hold each constant of a plan, by the identity of the array."""
-        named = [(function, inner) for (function, _), inner in self._functions.items()]
+        named = [(function, inner) for (function, *_), inner in self._functions.items()]
         plain = [(f.name, inner) for f, inner in named if not getattr(self.graph.signature(f.name), "attrs", None)]
         return {
             id(step.node.attrs["value"]): (name, step.node.name)
