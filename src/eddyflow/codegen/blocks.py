@@ -130,7 +130,7 @@ class BlockWriter:
         return buffer, set()
 
     def _change(self, made: Instruction, dying: set[Tensor]) -> None:
-        """An update or a scatter. If its result goes straight back to the variable that it came from, it works there."""
+        """An update or a scatter. One whose result goes straight back to its variable works there."""
         machine, result, root, after = self.machine, made.results[0], whole_of(made.operands[0]), self._next
         others = self.live.roots(made.operands[1:])
         name = self._views_of_variables.get(root) if root is not None else None

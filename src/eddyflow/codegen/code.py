@@ -14,10 +14,11 @@ _NAMES = re.compile(r"(%v|\bb)(\d+)\b")
 
 
 def _arithmetic(integer: str, floating: str = "", flipped: bool = False) -> Any:
+    neutral = None if flipped else {"mul": 1, "udiv": 1, "add": 0, "sub": 0, "or": 0, "shl": 0, "ashr": 0}.get(integer)
+
     def method(self: Value, other: Any) -> Value:
-        if self.element not in FLOATS and type(other) is int and not flipped:
-            if other == (1 if integer in ("mul", "udiv") else 0) and integer not in ("and", "urem"):
-                return self
+        if type(other) is int and other == neutral and self.element not in FLOATS:
+            return self
         name = floating if self.element in FLOATS else integer
         return self.code.binary(name, *((other, self) if flipped else (self, other)))
 

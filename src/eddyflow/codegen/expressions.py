@@ -189,9 +189,9 @@ class Point:
             assert expression.value is not None
             index, step = self._index(expression), self._step(expression)
             symbol = self.axis and self.axis.steps[expression.access]
-            if isinstance(step, Value) and isinstance(symbol, Sym) and not expression.operands:
-                if dims.bounds(symbol) == (0, 1):
-                    return elements.load_or_repeat(expression.value, index, dtype, step, self.lanes)
+            may_repeat = isinstance(symbol, Sym) and dims.bounds(symbol) == (0, 1)
+            if may_repeat and isinstance(step, Value) and not expression.operands:
+                return elements.load_or_repeat(expression.value, index, dtype, step, self.lanes)
             return elements.load(expression.value, index, dtype, step, self.lanes)
         operands = [self.value(operand) for operand in expression.operands]
         return arithmetic.apply(kind, operands, expression.operands[-1].dtype, dtype)

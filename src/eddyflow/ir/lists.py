@@ -6,7 +6,7 @@ Every change gives a new list. Compiled code makes it in place where the old lis
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -16,10 +16,11 @@ from eddyflow.ir import dims
 from eddyflow.ir.assembly import assume_shape, zeros
 from eddyflow.ir.checks import check, same_shape, valid_shape
 from eddyflow.ir.dims import Dim, Shape, Uncompilable
-from eddyflow.ir.movement import affine, narrow, unchecked_view
+from eddyflow.ir.movement import affine, narrow, reshape, unchecked_view
 from eddyflow.ir.program import Tensor
+from eddyflow.ir.shapes import carries, from_dims
 from eddyflow.ir.tracing import active, constant, current, handle
-from eddyflow.ir.types import Declared, ListType, Type, join
+from eddyflow.ir.types import Declared, ListType, Type, common_values, join
 
 UNSET = "item {} of the list has not been set"
 RAGGED = "cannot stack the list: item {} does not have shape {}"
@@ -35,6 +36,8 @@ class Items:
 
 def _state(x: Tensor) -> Any:
     """The list's `ListType` while tracing, otherwise its `Items`."""
+    if x.content and x.content.arms:
+        raise Uncompilable("an optional whose type depends on the path taken is used as a list")
     if x.content:
         return x.content
     if x.dtype is not dtypes.variant or x.rank or x.array is None or not isinstance(x.array[()], Items):
@@ -50,6 +53,14 @@ def _holding(declared: Declared, slots: tuple[Tensor | None, ...]) -> Tensor:
 
 def _emit(op: str, operands: list[Tensor], content: ListType, **attrs: Any) -> Tensor:
     return current().emit(op, operands, [Type(dtypes.variant, (), content)], pure=False, **attrs)[0]
+
+
+def _with(content: ListType, item: Tensor) -> ListType:
+    """The type of a list after `item` is put in it. The shapes that a loop saves for its gradient stay known."""
+    known = carries(item.dtype, item.shape) and (item.array is not None or item.elements is not None)
+    values = tuple(item.dims()) if known else None
+    values = common_values(content.values, values) if content.item else values
+    return replace(content, item=join(content.item, item.type), values=values)
 
 
 def _check_index(x: Tensor, index: Dim) -> None:
@@ -94,8 +105,7 @@ def item_type(x: Tensor) -> Type | None:
 
 def length(x: Tensor) -> Dim:
     """The number of slots. It costs nothing."""
-    state = _state(x)
-    return state.length if x.content else len(state.slots)
+    return cast("Dim", x.content.length) if x.content else len(_state(x).slots)
 
 
 def resize(x: Tensor, size: Dim) -> Tensor:
@@ -117,7 +127,7 @@ def push(x: Tensor, item: Tensor) -> Tensor:
     state = _state(x)
     if not x.content:
         return _holding(state.declared, (*state.slots, item))
-    content = replace(state, item=join(state.item, item.type), length=state.length + 1)
+    content = replace(_with(state, item), length=state.length + 1)
     return _emit("list_set", [x, item], content, index=state.length)
 
 
@@ -127,7 +137,7 @@ def set_item(x: Tensor, index: Dim, item: Tensor) -> Tensor:
     state = _state(x)
     if not x.content:
         return _holding(state.declared, (*state.slots[:index], item, *state.slots[index + 1 :]))
-    return _emit("list_set", [x, item], replace(state, item=join(state.item, item.type)), index=index)
+    return _emit("list_set", [x, item], _with(state, item), index=index)
 
 
 def is_set(x: Tensor, index: Dim) -> Dim:
@@ -154,7 +164,31 @@ def get_item(x: Tensor, index: Dim) -> Tensor:
         return unchecked_view(
             rows, rows.shape[1:], (affine(rank, {}, index), *(affine(rank, {k: 1}) for k in range(rank)))
         )
-    return current().emit("list_get", [x], [state.item], index=index)[0]
+    [item] = current().emit("list_get", [x], [state.item], index=index)
+    if not carries(item.dtype, item.shape) or all(value is None for value in state.values or ()):
+        return item
+    flat = reshape(item, [item.size])
+    values = [flat[position].item() if value is None else value for position, value in enumerate(state.values)]
+    return from_dims(np.array(values, object).reshape(item.shape), item.dtype)
+
+
+def choice(arm: int, item: Tensor) -> Tensor:
+    """While tracing, a list with only slot `arm` set. It may meet another arm's list, whatever that holds."""
+    content = ListType(Declared(), None, arm + 1, full=False, arms=(*[None] * arm, item.type))
+    return _emit("list_set", [_emit("list_new", [], content), item], content, index=arm)
+
+
+def has_arm(x: Tensor, arm: int) -> Dim:
+    """The condition that a `choice` is of this arm."""
+    return dims.equal(length(x), arm + 1)
+
+
+def get_arm(x: Tensor, arm: int) -> Tensor:
+    """The item of a `choice`, which is checked to be of this arm."""
+    check(has_arm(x, arm), "the optional does not hold a value of the expected type")
+    type_ = x.content and x.content.arms[arm]
+    assert type_
+    return current().emit("list_get", [x], [type_], index=arm)[0]
 
 
 def source_rows(x: Tensor) -> Tensor | None:

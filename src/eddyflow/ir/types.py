@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -38,6 +39,8 @@ class ListType:
     item: Type | None
     length: Dim | None
     full: bool  # no slot is unset
+    values: Partial | None = None  # the elements that all items, which are small integer tensors, are known to have
+    arms: tuple[Type | None, ...] = ()  # in place of `item`: a type for each slot, of which at most one is set
 
 
 def join(a: Type | None, b: Type | None) -> Type | None:
@@ -61,7 +64,17 @@ def _join_lists(a: ListType, b: ListType) -> ListType:
         raise Uncompilable(f"one list holds both {x.dtype} and {y.dtype}, depending on the path taken")
     shape = None if x.shape is None or y.shape is None or len(x.shape) != len(y.shape) else _common(x.shape, y.shape)
     declared = Declared(x.dtype or y.dtype, shape, x.limit if x.limit == y.limit else None)
-    return ListType(declared, join(a.item, b.item), a.length if a.length == b.length else None, a.full and b.full)
+    if (a.arms or b.arms) and (a.item or b.item):
+        raise Uncompilable("what an optional holds depends on the path taken")
+    length = a.length if a.length == b.length else None
+    arms = tuple(itertools.starmap(join, itertools.zip_longest(a.arms, b.arms)))
+    values = common_values(a.values, b.values) if a.item and b.item else a.values if a.item else b.values
+    return ListType(declared, join(a.item, b.item), length, a.full and b.full, values, arms)
+
+
+def common_values(a: Partial | None, b: Partial | None) -> Partial | None:
+    """The elements on which two tensors are known to agree."""
+    return _common(a, b) if a and b and len(a) == len(b) else None
 
 
 def forget(type_: Type, keep: Callable[[Sym], bool]) -> Type:
@@ -74,5 +87,7 @@ def forget(type_: Type, keep: Callable[[Sym], bool]) -> Type:
     if content:
         shape, limit = content.declared.shape, content.declared.limit
         declared = replace(content.declared, shape=shape and tuple(map(kept, shape)), limit=kept(limit))
-        content = ListType(declared, content.item and forget(content.item, keep), kept(content.length), content.full)
+        item, *arms = (each and forget(each, keep) for each in (content.item, *content.arms))
+        values = content.values and tuple(map(kept, content.values))
+        content = ListType(declared, item, kept(content.length), content.full, values, tuple(arms))
     return Type(type_.dtype, tuple(map(kept, type_.shape)), content)

@@ -47,15 +47,15 @@ class EpilogueFinder:
     def __init__(self) -> None:
         self._near_core: set[Tensor] = set()
 
-    def _is_near_core(self, x: Tensor | None) -> bool:
-        return x is not None and (x in self._near_core or (x.producer is not None and x.producer.op in CORES))
+    def _is_near_core(self, x: Tensor) -> bool:
+        return x in self._near_core or (x.producer is not None and x.producer.op in CORES)
 
     def __call__(self, walk: Walk, made: Instruction) -> Tensor | None:
         if made.op != "map" or not made.results[0].rank:
             return None
         result, block = made.results[0], walk.trace.open_blocks[-1]
-        roots = [root for x in made.operands if x.rank and self._is_near_core(root := whole_of(x)) and root]
-        if not (roots := [root for root in roots if root.block is block]):
+        roots = [root for x in made.operands if x.rank and (root := whole_of(x)) is not None]
+        if not (roots := [root for root in roots if root.block is block and self._is_near_core(root)]):
             return None
         shape = max(roots, key=lambda root: root.serial).shape
         if shape == result.shape:
