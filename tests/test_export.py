@@ -62,6 +62,7 @@ def test_an_export_holds_the_present_state(tmp_path):
         assert each(words=WORDS)["y"].tolist() == EXPECTED
         assert each.signatures["serving_default"].outputs["y"].shape == (2,)
     assert "embedding/Const" in session.graph and "embedding/Const" not in model.graph
+    assert "embedding/AssignAddVariableOp" in model.graph
 
 
 def test_an_export_replaces_only_a_saved_model_and_only_whole(tmp_path, monkeypatch):
@@ -204,7 +205,11 @@ def test_a_tensorflow_2_model_is_exported_again_and_frozen(tmp_path):
     tf = pytest.importorskip("tensorflow")
     module = tf.Module()
     module.a, module.b = tf.Variable(2.0, name="same"), tf.Variable(3.0, name="same")
-    inner = tf.function(lambda x: tf.while_loop(lambda x: x < 20, lambda x: [x * module.a + module.b], [x])[0])
+
+    @tf.function(autograph=False)
+    def inner(x):
+        return tf.while_loop(lambda x: x < 20, lambda x: [x * module.a + module.b], [x])[0]
+
     module.f = tf.function(lambda x: {"y": inner(x)}, input_signature=[tf.TensorSpec([], tf.float32)])
     tf.saved_model.save(module, str(tmp_path / "theirs"), module.f)
     model = ef.load(tmp_path / "theirs")

@@ -64,7 +64,9 @@ class ConcreteFunction:
             results = [body.result(value) for value in nests.flatten(self._returned)]
             self._reference, self._captures = body.finish(results), list(body.captures)
             self._result_facts = [result.fact.varying() for result in results]
-            self._call = self._add_call(ops.scope, self._reference, [*self._inputs.values(), *self._captures])
+            # State that goes by a node's name, such as a random stream, must not be another function's too.
+            scope = ops.scope.with_name(eager.body().unique_name(self.name))
+            self._call = self._add_call(scope, self._reference, [*self._inputs.values(), *self._captures])
         self.signature = Signature(
             self._inputs, dict(zip(_result_keys(self._returned), self._call.outputs, strict=True))
         )

@@ -210,7 +210,7 @@ def test_a_graph_is_imported_twice_with_state_of_its_own(ops):
     first = ops.import_graph(other.scope.graph, "net", {"x": 3.0})
     second = ops.import_graph(other.scope.graph, "net", {"x:0": ops.output(f"{first}y")})
     session = ef.Session(ops.scope.graph, mode="interpret")
-    session.run(targets=ops.variables()[1].assign(10.0))
+    session.variables[ops.variables()[1]] = 10.0
     assert (second, session.run("net_1/y"), ops.output("net_1/y").shape) == ("net_1/", 60, ())
     with pytest.raises(InvalidArgumentError, match="'x' is float32"):
         ops.import_graph(other.scope.graph, "net", {"x": ops.constant(1)})
@@ -228,6 +228,17 @@ def test_eager_variables_and_lists():
     assert ops.tensor_list_length(one).numpy() == 1
     ref = ops.ref_variable([], ef.int32)
     assert ops.assign_add(ops.assign(ref, 1), 2).numpy() == 3
+
+
+def test_eager_ops_read_files_and_leave_no_state_behind(tmp_path):
+    ops = ef.Ops()
+    (tmp_path / "text").write_text("abc")
+    assert ops.io.read_file(str(tmp_path / "text")).numpy() == b"abc"
+    before = set(ops.scope.body.store.variables)
+    assert len({float(ops.random.random_uniform([], ef.float64)) for _ in range(3)}) == 3
+    assert set(ops.scope.body.store.variables) <= before
+    with pytest.raises(ef.errors.FailedPreconditionError, match="wait"):
+        ops.io.queue_dequeue(ops.io.fifo_queue([ef.int32]), [ef.int32])
 
 
 def test_eager_values_are_freed_with_their_operands():

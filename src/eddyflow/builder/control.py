@@ -8,8 +8,9 @@ from typing import Any
 
 from eddyflow import dtypes, errors
 from eddyflow.builder import nests
+from eddyflow.builder.effects import called_functions
 from eddyflow.builder.facts import Fact, as_shape, join, merge_shapes
-from eddyflow.builder.functions import FunctionBuilder, called_functions
+from eddyflow.builder.functions import FunctionBuilder
 from eddyflow.builder.nodes import add_node, build, convert
 from eddyflow.builder.operands import Operand, Operation, Output
 from eddyflow.builder.scope import Scope, operation_of

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import itertools
+import os
 import weakref
 from collections.abc import Sequence
+from contextlib import ExitStack
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 
@@ -21,6 +24,9 @@ from eddyflow.graph import Graph, Node
 from eddyflow.lowering.evaluation import Evaluation
 from eddyflow.lowering.plan import ROUTING, Planner, Step
 from eddyflow.ops import find_kernel
+from eddyflow.ops.waiting import Waiting
+
+_EVERYWHERE = [Path(os.path.abspath(os.sep))]
 
 
 class EagerBody(Body):
@@ -31,7 +37,7 @@ class EagerBody(Body):
     def __init__(self) -> None:
         super().__init__(Graph(), {})
         self.store = state.Store()
-        self._evaluation = Evaluation(Planner(self.graph), self.store)
+        self._planner = Planner(self.graph)
         self._serials = itertools.count(1)
 
     def unique_name(self, name: str) -> str:
@@ -53,13 +59,27 @@ class EagerBody(Body):
         declared = unknown(signature, node.attrs)
         step = Step(node, wanted=set(range(len(declared))))
         step.run = kernel.bind(signature, node.attrs)
-        with np.errstate(all="ignore"):
-            values = self._evaluation.apply(step, [x.value for x in inputs], None)
-        values = [x if fact.is_ref else self._evaluation.read(x) for fact, x in zip(declared, values, strict=True)]
+        with np.errstate(all="ignore"), ExitStack() as clean_up:
+            evaluation = Evaluation(self._planner, self._store_for(node), None, {ExitStack: clean_up})
+            try:
+                values = evaluation.apply(step, [x.value for x in inputs], None)
+            except Waiting:
+                raise errors.FailedPreconditionError(
+                    f"{node.op} would have to wait, which an eager op cannot"
+                ) from None
+        values = [x if fact.is_ref else evaluation.read(x) for fact, x in zip(declared, values, strict=True)]
         node.inputs = []
         operation = Operation(self, node, list(map(_fact_of, declared, values)))
         operation.values = values
         return operation
+
+    def _store_for(self, node: Node) -> state.Store:
+        """State that has no shared name lives only as long as its handle. The caller's own ops may use any file."""
+        if node.attrs.get("shared_name"):
+            return self.store
+        store = state.Store()
+        store.lock, store.allowed = self.store.lock, _EVERYWHERE
+        return store
 
     def capture(self, output: Output) -> Output:
         if not output.operation.body.is_eager:
@@ -67,7 +87,7 @@ class EagerBody(Body):
         return output
 
     def value_of(self, output: Output) -> np.ndarray:
-        return np.array(self._evaluation.read(output.value).numpy(), order="C")
+        return np.array(Evaluation(self._planner, self.store).read(output.value).numpy(), order="C")
 
 
 def _fact_of(declared: Fact, value: ir.Tensor | state.Variable) -> Fact:

@@ -9,6 +9,7 @@ from types import FrameType
 from typing import Any
 
 from eddyflow import dtypes, errors
+from eddyflow.builder.effects import has_effect
 from eddyflow.builder.facts import Fact, of_array
 from eddyflow.builder.literals import fitting_dtype, operands_in, to_array, to_attribute
 from eddyflow.builder.operands import Operand, Operation, Output
@@ -61,7 +62,7 @@ def add_node(
         raise _located(error, name, op_type) from None
     operation.prefix = scope.prefix
     operation.frame_depth = frame_depth(op_type, [x.operation for x in inputs] + controls)
-    if scope.is_init and not body.is_eager and _changes_state(operation.signature):
+    if scope.is_init and not body.is_eager and _changes_state(operation):
         body.graph.initializers.append(name)
     return operation
 
@@ -160,8 +161,9 @@ def _input(scope: Scope, argument: Argument, value: Any, dtype: DType) -> Output
     return output
 
 
-def _changes_state(signature: OpSignature) -> bool:
-    return not signature.outputs or any(argument.is_ref for argument in signature.inputs)
+def _changes_state(operation: Operation) -> bool:
+    takes_ref = any(argument.is_ref for argument in operation.signature.inputs)
+    return takes_ref or not operation.outputs or has_effect(operation.body.graph, operation.node)
 
 
 def _origin() -> str:

@@ -20,6 +20,7 @@ from eddyflow.graph.copying import free_name, with_functions
 from eddyflow.graph.walks import upstream
 from eddyflow.lowering.plan import ROUTING
 from eddyflow.session import Session
+from eddyflow.state import Store
 
 Frozen = dict[Endpoint, DType]
 """The edges that carried a variable, and the dtype of the value that they carry now."""
@@ -43,12 +44,12 @@ def freeze(session: Session, outputs: Any) -> Graph:
 
     An assignment gives the value that it would have stored, and stores nothing. Tables keep their contents.
     """
-    session.run()  # sets up the variables
+    session.variables  # noqa: B018  (sets them up)
     source = session.graph
     roots = [source.node(parse_endpoint(getattr(x, "name", x))[0]).name for x in nests.flatten(outputs)]
     needed = {node.name for node in upstream(source.nodes, roots)}
     nodes = {name: node for name, node in source.nodes.items() if name in needed}
-    freezer = _Freezer(session)
+    freezer = _Freezer(source, session.store)
     with session.store.lock.exclusive():
         for node in freezer.rewrite(nodes, freezer.trace(nodes, {})):
             freezer.target.add(node)
@@ -66,8 +67,8 @@ def freeze(session: Session, outputs: Any) -> Graph:
 
 
 class _Freezer:
-    def __init__(self, session: Session) -> None:
-        self.session, self.source, self.target = session, session.graph, Graph()
+    def __init__(self, source: Graph, store: Store) -> None:
+        self.source, self.store, self.target = source, store, Graph()
         self.target.producer = self.source.producer
         self.writes: list[str] = []
         self.shared_tables: dict[str, Node] = {}  # those that functions open by name
@@ -158,7 +159,7 @@ class _Freezer:
                 yield node
 
     def _value(self, node: Node) -> np.ndarray:
-        variable = self.session.store.variables.get(variable_name(node))
+        variable = self.store.variables.get(variable_name(node))
         if variable is None or variable.array is None:
             raise errors.FailedPreconditionError(
                 f"cannot freeze: the variable {variable_name(node)!r} is uninitialised"

@@ -137,17 +137,17 @@ def _require_values(graph: Graph, signature_defs: Iterable[Any], values: Collect
 def _without_initial_values(source: Graph, needed: Collection[str]) -> Graph:
     """A copy without the initializers of variables and tables, whose present state is exported instead."""
     graph = source.copy()
-    owners = []
+    spare: set[str] = set()
     for name in source.initializers:
-        state = [x for x in walks.upstream(source.nodes, [name]) if x.op in VARIABLE_OPS or tables.is_table(x)]
-        if state:
+        parts = walks.upstream(source.nodes, [name])
+        if any(node.op in VARIABLE_OPS or tables.is_table(node) for node in parts):
             graph.initializers.remove(name)
-        owners += [f"{node.name}/" for node in state if name == f"{node.name}/Assign"]
-    # What `ops.variable` built for an initial value may be as large as the variable, and goes if nothing else needs it.
-    reads = [name for name, node in graph.nodes.items() if node.op == "ReadVariableOp"]
-    roots = [name for name in graph.nodes if not name.startswith(tuple(owners))]
-    roots += [node.name for node in variable_nodes(graph.nodes).values()]
-    kept = {node.name for node in walks.upstream(graph.nodes, [*roots, *reads, *needed, *graph.initializers])}
+        # What `ops.variable` built for an initial value may be as large as the variable.
+        if name.endswith("/Assign"):
+            own = (node for node in parts if node.name.startswith(name.removesuffix("Assign")))
+            spare.update(node.name for node in own if node.op not in (*VARIABLE_OPS, "ReadVariableOp"))
+    roots = [name for name in graph.nodes if name not in spare]
+    kept = {node.name for node in walks.upstream(graph.nodes, [*roots, *needed, *graph.initializers])}
     graph.nodes = {name: _with_own_name(node) for name, node in graph.nodes.items() if name in kept}
     return graph
 
