@@ -70,8 +70,8 @@ def _heap_largest(keys: np.ndarray, count: np.ndarray) -> np.ndarray:
             hopeful = start + np.flatnonzero(row[start : 2 * start] > heap[0][0])
             for entry in zip(row[hopeful].tolist(), (-hopeful).tolist(), strict=True):
                 if entry > heap[0]:
-                    heapq.heappush(heap, entry)
                     heapq.heappop(heap)
+                    heapq.heappush(heap, entry)
             start *= 2
         places[at] = [-place for _, place in heap]
     return places

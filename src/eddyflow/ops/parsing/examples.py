@@ -7,9 +7,8 @@ from itertools import chain, islice
 
 import numpy as np
 
-from eddyflow import dtypes, errors, ir
+from eddyflow import dtypes, ir
 from eddyflow.dtypes import DType
-from eddyflow.formats import schema
 from eddyflow.formats.tensors import to_bytes
 from eddyflow.graph import PartialShape
 from eddyflow.ir import Tensor
@@ -17,7 +16,6 @@ from eddyflow.ops.parsing import wire
 from eddyflow.ops.parsing.layouts import FeatureLists, Features, Output
 from eddyflow.ops.ragged.rows import require_rank
 from eddyflow.ops.registry import op
-from eddyflow.ops.text import bulk
 
 Groups = tuple[list[Tensor], ...]
 
@@ -255,18 +253,3 @@ def parse_single_sequence_example(
         feature_list_dense_types=feature_list_dense_types,
         feature_list_dense_shapes=feature_list_dense_shapes,
     )
-
-
-def _from_json(text: bytes) -> bytes:
-    from google.protobuf import json_format
-
-    try:
-        return json_format.Parse(text, schema.Example()).SerializeToString(deterministic=True)
-    except (json_format.ParseError, UnicodeDecodeError) as error:
-        raise errors.InvalidArgumentError(f"{text[:40]!r} is not a tf.Example in JSON: {error}") from None
-
-
-@op("DecodeJSONExample")
-def decode_json_example(json_examples: Tensor) -> Tensor:
-    """Each Example serialized, from its JSON form."""
-    return bulk.transform(lambda strings: map(_from_json, strings), json_examples)

@@ -129,6 +129,8 @@ class StaticTable(Table):
 
     def load(self, keys: np.ndarray, values: np.ndarray) -> None:
         """Fill the table. Doing so again with as many entries is allowed, and changes nothing."""
+        if not len(keys):
+            raise errors.InvalidArgumentError(f"the table {self.name!r} cannot be filled with no keys")
         with self._lock:
             if self.frozen:
                 if len(keys) != len(self):
@@ -139,7 +141,7 @@ class StaticTable(Table):
                 self._clear()
                 key = keys[clash].tolist()[0]
                 raise errors.FailedPreconditionError(f"the table {self.name!r} is given two values for {key!r}")
-            if self.key_dtype.is_integer and keys.size and keys.min() >= 0 and keys.max() < 8 * len(keys) + 2**16:
+            if self.key_dtype.is_integer and keys.min() >= 0 and keys.max() < 8 * len(keys) + 2**16:
                 direct = np.full(keys.max() + 2, _ABSENT)
                 direct[keys] = self._locate(keys)
                 self._direct = direct

@@ -31,9 +31,12 @@ def string_length(input: Tensor, *, unit: str) -> Tensor:
 def _change_case(input: Tensor, encoding: str, method: str) -> Tensor:
     ir.check(encoding in ("", "utf-8"), "the encoding must be '' (ASCII) or 'utf-8', but is '{}'", encoding)
     of_bytes, of_text = getattr(bytes, method), getattr(str, method)
-    if encoding:
-        return bulk.transform(lambda strings: (of_text(s.decode(errors="replace")).encode() for s in strings), input)
-    return bulk.transform(lambda strings: map(of_bytes, strings), input)
+
+    def of_utf8(string: bytes) -> bytes:
+        # TensorFlow hands ICU a C string, which ends at the first NUL.
+        return of_text(string.partition(b"\0")[0].decode(errors="replace")).encode()
+
+    return bulk.transform(lambda strings: map(of_utf8 if encoding else of_bytes, strings), input)
 
 
 @op("StringLower")

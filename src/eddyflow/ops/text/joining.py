@@ -38,7 +38,10 @@ def string_join(inputs: list[Tensor], *, separator: str) -> Tensor:
 @op("ReduceJoin")
 def reduce_join(inputs: Tensor, reduction_indices: Tensor, *, keep_dims: bool, separator: str) -> Tensor:
     """Join along some axes, the first of them innermost."""
-    axes = [ir.normalize_axis(axis, inputs.rank) for axis in reduction_indices.ints()]
+    given = reduction_indices.ints()
+    inside = all(-inputs.rank <= axis < inputs.rank for axis in given)
+    ir.check(inside, "a tensor of rank {} does not have the axes {}", inputs.rank, given, error=errors.OutOfRangeError)
+    axes = [axis % inputs.rank for axis in given]
     ir.check(len(set(axes)) == len(axes), "an axis is repeated in {}", axes)
     kept = [axis for axis in range(inputs.rank) if axis not in axes]
 
@@ -114,7 +117,9 @@ def string_split_v2(input: Tensor, sep: Tensor, *, maxsplit: int) -> tuple[Tenso
     """A sparse tensor of the pieces between occurrences of `sep`, or between runs of white space if it is empty."""
 
     def split(strings: list[bytes], separator: bytes) -> list[list[bytes]]:
-        pieces = [*map(bytes.split, strings, repeat(separator or None), repeat(maxsplit if maxsplit > 0 else -1))]
+        if not maxsplit:
+            return [[string] for string in strings]
+        pieces = [*map(bytes.split, strings, repeat(separator or None), repeat(maxsplit))]
         if maxsplit > 0 and not separator:
             # Unlike Python, TensorFlow keeps an empty remainder.
             return [[*row, b""] if len(row) == maxsplit else row for row in pieces]

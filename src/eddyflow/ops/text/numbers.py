@@ -79,7 +79,10 @@ def _element(value: Any) -> bytes:
             return b"(%g,%g)" % (value.real, value.imag)
         case int() | np.integer() | np.bool_():
             return b"%d" % int(value)
-    return b"%g" % float(value)
+    # Few digits if they give the number back, otherwise enough for any.
+    kind, few, enough = (np.float64, 15, 17) if isinstance(value, float) else (np.float32, 6, 9)
+    text = b"%.*g" % (few, float(value))
+    return text if kind(text) == kind(value) else b"%.*g" % (enough, float(value))
 
 
 def summary(array: Any, edge: int, depth: int = 0) -> bytes:
@@ -87,8 +90,8 @@ def summary(array: Any, edge: int, depth: int = 0) -> bytes:
     if not isinstance(array, np.ndarray):
         return _element(array)
     if not array.ndim:
-        return array.item() if array.dtype == object else _element(array[()])
-    if not depth and not array.size:
+        return _element(array[()])
+    if not array.size:
         return b"[]"
     shown: Iterable[int | None] = range(len(array))
     if 0 <= 2 * edge < len(array):

@@ -30,8 +30,7 @@ def _encode(points: np.ndarray, splits: np.ndarray, encoding: str) -> list[bytes
 
 
 def _is_character(points: np.ndarray) -> np.ndarray:
-    reserved = (points >> 11 == 0x1B) | ((points >= 0xFDD0) & (points <= 0xFDEF)) | (points & 0xFFFE == 0xFFFE)
-    return (points >= 0) & (points <= 0x10FFFF) & ~reserved
+    return (points >= 0) & (points <= 0x10FFFF) & ((points < 0xD800) | (points > 0xDFFF))
 
 
 def _keep(kept: np.ndarray, splits: np.ndarray) -> np.ndarray:
@@ -145,8 +144,7 @@ def unicode_encode(
             if errors == "replace":
                 points = np.where(valid, points, replacement_char)
             else:
-                kept = (points >= 0) & (points <= 0x10FFFF)
-                points, splits = points[kept], _keep(kept, splits)
+                points, splits = points[valid], _keep(valid, splits)
         return bulk.vector(_encode(points, splits, output_encoding))
 
     return ir.host(compute, [input_values, input_splits], [(dtypes.string, [input_splits.size - 1])])[0]
