@@ -9,6 +9,7 @@ from eddyflow import dtypes, ir
 from eddyflow.dtypes import DType
 from eddyflow.graph import FunctionRef, PartialShape
 from eddyflow.ir import Tensor
+from eddyflow.ops.containers.optionals import call_branch
 from eddyflow.ops.registry import Context, op
 
 
@@ -30,10 +31,11 @@ def if_op(
     cond: Tensor, input: list[Tensor], *, then_branch: FunctionRef, else_branch: FunctionRef, context: Context
 ) -> list[Tensor]:
     """The results of one of two functions of `input`."""
+    branches = [then_branch, else_branch]
     return ir.cond(
         truth(cond),
-        lambda: context.call(then_branch, input, context.wanted),
-        lambda: context.call(else_branch, input, context.wanted),
+        lambda: call_branch(branches, 0, input, context),
+        lambda: call_branch(branches, 1, input, context),
     )
 
 
@@ -48,7 +50,7 @@ def case_op(
 
     def among(low: int, high: int) -> Sequence[Any]:
         if low == high:
-            return context.call(branches[low], input, context.wanted)
+            return call_branch(branches, low, input, context)
         middle = (low + high) // 2
         return ir.cond(index <= middle, lambda: among(low, middle), lambda: among(middle + 1, high))
 
