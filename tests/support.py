@@ -42,8 +42,10 @@ def placeholder(graph, dtype, name=None, shape=None):
     return add(graph, "Placeholder", name=name, dtype=dtype, shape=shape)
 
 
-def run_op(op, *inputs, mode="native", **attrs):
+def run_op(op, *inputs, mode="native", mode_attr=None, **attrs):
     """The output of one op on fed inputs, or a list if it has several. A list input is a list of arrays."""
+    if mode_attr:  # an op's own attribute of that name
+        attrs["mode"] = mode_attr
     graph, feeds = ef.Graph(), {}
 
     def fed(value):

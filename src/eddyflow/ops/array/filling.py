@@ -7,6 +7,7 @@ from eddyflow.dtypes import DType
 from eddyflow.ir import Tensor
 from eddyflow.ops.array.arguments import require_rank, scalar, vector
 from eddyflow.ops.array.coordinates import coordinate
+from eddyflow.ops.containers.lists import zeros_like_list
 from eddyflow.ops.registry import op
 
 
@@ -27,8 +28,6 @@ def empty(shape: Tensor, *, dtype: DType) -> Tensor:
 def zeros_like(x: Tensor) -> Tensor:
     """Zeros of the shape and dtype of `x`; for a list, a list of zeros."""
     if ir.lists.is_list(x):
-        from eddyflow.ops.containers.lists import zeros_like_list
-
         return zeros_like_list(x)
     return ir.zeros(x.shape, x.dtype)
 

@@ -70,7 +70,7 @@ def scatter_nd_into(
     require_min_rank(x, 1, "the scattered tensor")
     if indices.size == 0 and updates.size == 0:
         return x
-    if indices.rank == 1 and updates.rank == x.rank:
+    if indices.rank == 1:
         indices = indices[:, None]  # a vector of rows, as TensorFlow reads it
     depth = _index_depth(x, indices)
     expected = indices.shape[:-1] + x.shape[depth:]
@@ -86,12 +86,18 @@ def scatter_nd_into(
     return ir.reshape(ir.narrow(changed, 0, 0, rows.shape[0]), x.shape)
 
 
+def _scatter_tensor(x: Tensor, indices: Tensor, updates: Tensor, function: str | None, policy: str) -> Tensor:
+    if indices.size != 0:
+        require_min_rank(indices, 2, "indices")  # only the ops on variables take a vector
+    return scatter_nd_into(x, indices, updates, function, policy)
+
+
 @op("ScatterNd")
 def scatter_nd(indices: Tensor, updates: Tensor, shape: Tensor, *, bad_indices_policy: str) -> Tensor:
     """Zeros, with `updates` added at `indices`."""
     require_rank(shape, 1, "the shape")
     zeros = ir.zeros(shape.dims(), updates.dtype)
-    return scatter_nd_into(zeros, indices, updates, "or" if updates.dtype.is_bool else "add", bad_indices_policy)
+    return _scatter_tensor(zeros, indices, updates, "or" if updates.dtype.is_bool else "add", bad_indices_policy)
 
 
 @op("ScatterNdNonAliasingAdd")
@@ -104,7 +110,7 @@ def _define_updates(suffix: str, function: str | None) -> None:
     @op(f"TensorScatter{suffix}")
     def tensor_scatter(tensor: Tensor, indices: Tensor, updates: Tensor, *, bad_indices_policy: str) -> Tensor:
         """A copy of `tensor` with the addressed slices replaced by, or combined with, `updates`."""
-        return scatter_nd_into(tensor, indices, updates, function, bad_indices_policy)
+        return _scatter_tensor(tensor, indices, updates, function, bad_indices_policy)
 
     def inplace(x: Tensor, i: Tensor, v: Tensor) -> Tensor:
         """`x` with the rows `i`, which wrap around, replaced by or combined with those of `v`."""

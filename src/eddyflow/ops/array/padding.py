@@ -19,9 +19,9 @@ def pad(input: Tensor, paddings: Tensor, constant_values: Tensor | None = None) 
 def _mirrored(size: Dim, before: Dim, after: Dim, mode: str) -> tuple[Dim, Dim]:
     """Where, in an axis of `size`, the stretches start that the two borders reflect."""
     edge = int(mode == "REFLECT")
-    fits = dims.maximum(before, after) <= dims.maximum(size - edge, 0)
+    fits = dims.maximum(before, after) <= size - edge
     ir.check(fits, "paddings of {} and {} are too wide for a size of {} in {} mode", before, after, size, mode)
-    return dims.minimum(edge, size), dims.maximum(size - edge - after, 0)
+    return edge, size - edge - after
 
 
 @op("MirrorPad")

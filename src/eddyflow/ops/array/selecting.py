@@ -7,7 +7,7 @@ import numpy as np
 from eddyflow import dtypes, ir
 from eddyflow.dtypes import DType
 from eddyflow.ir import Dim, Tensor, dims
-from eddyflow.ops.array.arguments import axis_of, require_rank
+from eddyflow.ops.array.arguments import axis_of, require_min_rank, require_rank
 from eddyflow.ops.array.coordinates import merge_leading, true_positions, unravel
 from eddyflow.ops.array.joining import split_by
 from eddyflow.ops.registry import Context, op
@@ -18,9 +18,10 @@ _MOST_MASKS = 4  # with more partitions, one sort costs less than a pass for eac
 @op("Where")
 def where(input: Tensor) -> Tensor:
     """The coordinates of the elements that are not zero, one row each."""
+    require_min_rank(input, 1, "the input")
     mask = input if input.dtype.is_bool else ir.not_equal(input, 0)
     positions = true_positions(merge_leading(mask, mask.rank))
-    return ir.stack(unravel(positions, input.shape), 1) if input.rank else ir.zeros((positions.size, 0), dtypes.int64)
+    return ir.stack(unravel(positions, input.shape), 1)
 
 
 def _as_rows(data: Tensor, labels: Tensor, what: str) -> tuple[Tensor, Tensor]:

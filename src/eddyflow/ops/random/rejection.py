@@ -83,7 +83,7 @@ def poisson(stream: Philox, shape: Shape, rate: Tensor, dtype: DType) -> Tensor:
     """Knuth's product of uniforms for small rates, and Hörmann's transformed rejection for the others."""
     numbers = _output_numbers(shape, rate.shape)
     streams = stream.skip(numbers * BLOCKS_PER_OUTPUT)
-    wide = dtypes.float32 if rate.dtype in (dtypes.float16, dtypes.float32) else dtypes.float64
+    wide = dtypes.float64
     mean, highest = ir.broadcast_to(ir.cast(rate, wide), numbers.shape), dtypes.limits(dtype)[1]
     b = 0.931 + 2.53 * ir.sqrt(mean)
     a = -0.059 + 0.02483 * b
