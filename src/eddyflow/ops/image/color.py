@@ -1,4 +1,7 @@
-"""Colour spaces, and changes of hue, saturation and contrast."""
+"""Colour spaces, and changes of hue, saturation and contrast.
+
+The results are often truncated to 8 bits next, so each formula rounds in the order that TensorFlow's does.
+"""
 
 from __future__ import annotations
 
@@ -16,60 +19,80 @@ def _channels(images: Tensor, least_rank: int = 1) -> list[Tensor]:
     return [widened(images[..., channel]) for channel in range(3)]
 
 
-def _analyse(red: Tensor, green: Tensor, blue: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-    """The hue in turns, the gap between the largest and the smallest channel, and the largest."""
-    value = ir.maximum(ir.maximum(red, green), blue)
-    chroma = value - ir.minimum(ir.minimum(red, green), blue)
-    sixth = 1 / (chroma * 6)
-    others = ir.select(ir.equal(green, value), (blue - red) * sixth + 2 / 6, (red - green) * sixth + 4 / 6)
-    hue = ir.select(chroma > 0, ir.select(ir.equal(red, value), (green - blue) * sixth, others), 0)
-    return ir.select(hue < 0, hue + 1, hue), chroma, value
+def _extremes(red: Tensor, green: Tensor, blue: Tensor) -> tuple[Tensor, Tensor]:
+    return ir.minimum(ir.minimum(red, green), blue), ir.maximum(ir.maximum(red, green), blue)
 
 
-def _compose(hue: Tensor, chroma: Tensor, value: Tensor) -> Tensor:
-    """The inverse of `_analyse`."""
-    sector = hue * 6
-    ramps = (ir.absolute(sector - 3) - 1, 2 - ir.absolute(sector - 2), 2 - ir.absolute(sector - 4))
-    return ir.stack([value - chroma * (1 - _unit(ramp)) for ramp in ramps], -1)
+def _to_hsv(red: Tensor, green: Tensor, blue: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    low, value = _extremes(red, green, blue)
+    chroma, is_red, is_green = value - low, ir.equal(red, value), ir.equal(green, value)
+    offset = ir.select(is_red, green - blue, ir.select(is_green, blue - red, red - green)) * (1 / (chroma * 6))
+    primary = ir.select(is_red, 0, ir.select(is_green, ir.constant(2 / 6), 4 / 6))
+    hue = ir.select(chroma > 0, ir.cast(ir.cast(offset, dtypes.float64) + primary, value.dtype), 0)
+    return ir.select(hue < 0, hue + 1, hue), ir.select(value > 0, chroma / value, 0), value
+
+
+def _arrange(sector: Tensor, low: Tensor, middle: Tensor, high: Tensor) -> Tensor:
+    """RGB from its three levels, which the sixth of the colour wheel that the hue is in puts in order."""
+    sector = ir.minimum(ir.floor(sector), 5)
+    distances = (ir.absolute(sector - center) for center in (2.5, 1.5, 3.5))
+    outer = ((low, high), (high, low), (high, low))
+    pairs = zip(distances, outer, strict=True)
+    return ir.stack([ir.select(d < 1, near, ir.select((d > 1) & (d < 2), middle, far)) for d, (near, far) in pairs], -1)
 
 
 def _unit(x: Tensor) -> Tensor:
     return ir.minimum(ir.maximum(x, 0), 1)
 
 
-def _saturation(chroma: Tensor, value: Tensor) -> Tensor:
-    return ir.select(value > 0, chroma / value, 0)
-
-
 @op("RGBToHSV")
 def rgb_to_hsv(images: Tensor) -> Tensor:
     """Hue, saturation and value, from red, green and blue."""
-    hue, chroma, value = _analyse(*_channels(images))
-    return ir.cast(ir.stack([hue, _saturation(chroma, value), value], -1), images.dtype)
+    return ir.cast(ir.stack(_to_hsv(*_channels(images)), -1), images.dtype)
 
 
 @op("HSVToRGB")
 def hsv_to_rgb(images: Tensor) -> Tensor:
     """Red, green and blue, from hue, saturation and value."""
     hue, saturation, value = _channels(images)
-    return ir.cast(_compose(hue, saturation * value, value), images.dtype)
+    sector = hue * 6
+    ramps = (ir.absolute(sector - 3) - 1, 2 - ir.absolute(sector - 2), 2 - ir.absolute(sector - 4))
+    return ir.cast(ir.stack([(1 - saturation + saturation * _unit(ramp)) * value for ramp in ramps], -1), images.dtype)
 
 
 @op("AdjustHue")
 def adjust_hue(images: Tensor, delta: Tensor) -> Tensor:
     """Turn the hue of RGB images by `delta`."""
     require_rank(delta, 0, "delta")
-    hue, chroma, value = _analyse(*_channels(images, 3))
-    turned = hue + delta
-    return ir.cast(_compose(turned - ir.floor(turned), chroma, value), images.dtype)
+    red, green, blue = _channels(images, 3)
+    low, high = _extremes(red, green, blue)
+    middle = ir.maximum(ir.minimum(red, green), ir.minimum(ir.maximum(red, green), blue))
+
+    def first_of(a: Tensor, b: Tensor, *sectors: int) -> Tensor:
+        return ir.select(a, sectors[0], ir.select(b, ir.constant(sectors[1], low.dtype), sectors[2]))
+
+    def is_even(sector: Tensor) -> Tensor:
+        return ir.equal(ir.floor(sector * 0.5) * 2, sector)
+
+    sector = ir.select(
+        red < green, first_of(blue < red, blue > green, 1, 3, 2), first_of(blue < green, blue > red, 0, 4, 5)
+    )
+    rise = (middle - low) / (high - low)
+    hue = ir.select(high > low, sector + ir.select(is_even(sector), rise, 1 - rise), 0) + delta * 6
+    hue = hue - ir.floor(hue / 6) * 6
+    sector = ir.minimum(ir.floor(hue), 5)
+    rise = ir.select(is_even(sector), hue - sector, 1 - (hue - sector))
+    return ir.cast(_arrange(sector, low, low + rise * (high - low), high), images.dtype)
 
 
 @op("AdjustSaturation")
 def adjust_saturation(images: Tensor, scale: Tensor) -> Tensor:
     """Scale the saturation of RGB images."""
     require_rank(scale, 0, "scale")
-    hue, chroma, value = _analyse(*_channels(images, 3))
-    return ir.cast(_compose(hue, _unit(_saturation(chroma, value) * scale) * value, value), images.dtype)
+    hue, saturation, value = _to_hsv(*_channels(images, 3))
+    chroma, sector = _unit(saturation * scale) * value, hue * 6
+    rise, low = 1 - ir.absolute(sector - ir.floor(sector * 0.5) * 2 - 1), value - chroma
+    return ir.cast(_arrange(sector, low, chroma * rise + low, chroma + low), images.dtype)
 
 
 @op("AdjustContrastv2")

@@ -61,14 +61,19 @@ def _resample(images: Tensor, taps: Sequence[Taps]) -> Tensor:
     return images
 
 
+def _add_back(shares: Tensor, axis: int, length: Dim, indices: Tensor) -> Tensor:
+    """Add up `shares`, whose axes from `axis` are those of `indices`, at those places of one axis of `length`."""
+    rows = ir.move_axis(ir.move_axis(shares, axis, 0), axis + 1, 1)
+    updates = ir.reshape(rows, (indices.size, *rows.shape[2:]))
+    total = ir.scatter(ir.zeros((length, *rows.shape[2:]), shares.dtype), flat(indices), updates, "add")
+    return ir.move_axis(total, 0, axis)
+
+
 def _spread_back(grads: Tensor, size: Sequence[Dim], taps: Sequence[Taps]) -> Tensor:
     """The transpose of `_resample`, onto images of `size`."""
     for axis, (length, (indices, weights)) in enumerate(zip(size, taps, strict=True), 1):
-        rows = ir.move_axis(grads, axis, 0)
-        shares = rows[:, None] * ir.cast(weights, grads.dtype)[..., None, None, None]
-        updates = ir.reshape(shares, (indices.size, *rows.shape[1:]))
-        total = ir.scatter(ir.zeros((length, *rows.shape[1:]), grads.dtype), flat(indices), updates, "add")
-        grads = ir.move_axis(total, 0, axis)
+        shares = ir.expand_dims(grads, axis + 1) * ir.cast(weights, grads.dtype)[(..., *[None] * (3 - axis))]
+        grads = _add_back(shares, axis, length, indices)
     return grads
 
 
@@ -165,9 +170,13 @@ def resize_bilinear(images: Tensor, size: Tensor, *, align_corners: bool, half_p
 def resize_bilinear_grad(
     grads: Tensor, original_image: Tensor, *, align_corners: bool, half_pixel_centers: bool
 ) -> Tensor:
-    """The gradient of a bilinear resize."""
-    taps = Grid(align_corners, half_pixel_centers).linear_taps
-    return ir.cast(_resize_gradient(grads, image_size(original_image), taps), original_image.dtype)
+    """The gradient of a bilinear resize. Each share is a float32 product, even where the sum is float64."""
+    height, width = size = image_size(original_image)
+    rows, columns = map(Grid(align_corners, half_pixel_centers).linear_taps, size, image_size(grads))
+    shares = grads[:, :, None, :, None] * rows.weights[..., None, None, None] * columns.weights[..., None]
+    shares = ir.cast(shares, dtypes.float64) if original_image.dtype is dtypes.float64 else shares
+    total = _add_back(_add_back(shares, 1, height, rows.indices), 2, width, columns.indices)
+    return ir.cast(total, original_image.dtype)
 
 
 @op("ResizeBicubic")

@@ -181,7 +181,10 @@ def ctc_loss(
     def compute(steps: Array, indices: Array, values: Array, lengths: Array) -> tuple[Array, Array]:
         rows = _label_rows(indices, values, len(lengths), steps.shape[2] - 1)
         rows = [*map(_without_repeats, rows)] if preprocess_collapse_repeated else rows
-        too_long = (np.array([*map(len, rows)]) > lengths) & (lengths > 0)
+        if not np.isin(np.arange(len(rows)), indices[:, 0]).all():
+            raise errors.InvalidArgumentError("every sequence of the batch needs a label, even if only the blank")
+        sizes = np.array([*map(len, rows)])
+        too_long = (sizes > lengths) & (lengths > 0)
         if too_long.any() and not ignore_longer_outputs_than_inputs:
             raise errors.InvalidArgumentError(
                 f"sequence {too_long.argmax()} has more labels than steps; ignore_longer_outputs_than_inputs skips it"

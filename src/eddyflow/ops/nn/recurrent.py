@@ -47,7 +47,9 @@ class Lstm:
     order: str  # of the gates within the weights
 
     @staticmethod
-    def of(x: Tensor, states: list[Tensor], w: Tensor, b: Tensor, peepholes: list[Tensor], context: Context) -> Lstm:
+    def of(
+        x: Tensor, states: list[Tensor], w: Tensor, b: Tensor, peepholes: list[Tensor], peep: bool, context: Context
+    ) -> Lstm:
         require_rank(x, 3 if context.node.op.startswith("Block") else 2, "x")
         require_rank(states[0], 2, "cs_prev")
         (batch, inputs), size = x.shape[-2:], states[0].shape[1]
@@ -55,7 +57,9 @@ class Lstm:
             _shaped(state, (batch, size), "a state")
         w = _shaped(w, (inputs + size, 4 * size), "w")
         halves = ir.narrow(w, 0, 0, inputs), ir.narrow(w, 0, inputs, size)
-        peepholes = [_shaped(each, (size,), "a peephole") for each in peepholes]
+        for each in peepholes:
+            require_rank(each, 1, "a peephole")
+        peepholes = [_shaped(each, (size,), "a peephole") for each in peepholes if peep]
         return Lstm(
             size, *halves, _shaped(b, (4 * size,), "b"), peepholes, "ifco" if "V2" in context.node.op else "icfo"
         )
@@ -105,7 +109,7 @@ def lstm_cell(
     *, forget_bias: float, cell_clip: float, use_peephole: bool, context: Context,
 ) -> tuple[Tensor, ...]:  # fmt: skip
     """One step of an LSTM."""
-    lstm = Lstm.of(x, [cs_prev, h_prev], w, b, [wci, wcf, wco] * use_peephole, context)
+    lstm = Lstm.of(x, [cs_prev, h_prev], w, b, [wci, wcf, wco], use_peephole, context)
     return tuple(lstm.step(lstm.project(x), cs_prev, h_prev, forget_bias, cell_clip))
 
 
@@ -115,7 +119,7 @@ def lstm_cell_grad(
     *saved: Tensor, use_peephole: bool, context: Context,
 ) -> tuple[Tensor, ...]:  # fmt: skip
     """The gradients of one step's old cell state, gates and peepholes, from a `Step` and those of its states."""
-    lstm = Lstm.of(x, [cs_prev, h_prev, *saved], w, b, [wci, wcf, wco] * use_peephole, context)
+    lstm = Lstm.of(x, [cs_prev, h_prev, *saved], w, b, [wci, wcf, wco], use_peephole, context)
     step = Step(*saved[:6])
     cell_grad, gate_grads = lstm.step_back(step, cs_prev, *saved[6:])
     return cell_grad, gate_grads, *lstm.peephole_grads(gate_grads, cs_prev, step.cell)
@@ -135,7 +139,7 @@ def block_lstm(
     *, forget_bias: float = 0, cell_clip: float, use_peephole: bool, context: Context,
 ) -> tuple[Tensor | None, ...]:  # fmt: skip
     """An LSTM over the first `seq_len_max` steps of `[time, batch, inputs]`. Later outputs are zero."""
-    lstm = Lstm.of(x, [cs_prev, h_prev], w, b, [wci, wcf, wco] * use_peephole, context)
+    lstm = Lstm.of(x, [cs_prev, h_prev], w, b, [wci, wcf, wco], use_peephole, context)
     projected, wanted = lstm.project(x), [k for k in range(7) if k in context.wanted]
 
     def advance(time: Dim, cell: Tensor, hidden: Tensor, *outputs: Tensor) -> list[Tensor]:
@@ -154,7 +158,7 @@ def block_lstm_grad(
     *saved: Tensor, use_peephole: bool, context: Context,
 ) -> tuple[Tensor, ...]:  # fmt: skip
     """The gradients of BlockLSTM's inputs, from its outputs and the gradients of its two sequences of states."""
-    lstm = Lstm.of(x, [cs_prev, h_prev], w, b, [wci, wcf, wco] * use_peephole, context)
+    lstm = Lstm.of(x, [cs_prev, h_prev], w, b, [wci, wcf, wco], use_peephole, context)
     count, shape = _steps(seq_len_max, x), (*x.shape[:2], lstm.size)
     *steps, hidden, cell_grads, hidden_grads = (ir.narrow(_shaped(s, shape, "a sequence"), 0, 0, count) for s in saved)
     old_cells, old_hidden = (

@@ -160,9 +160,9 @@ def quantized_max_pool(
 def quantized_avg_pool(
     input: Tensor, min_input: Tensor, max_input: Tensor, *, ksize: list[int], strides: list[int], padding: str
 ) -> Quantized:
-    """The mean code of each window, rounded toward zero."""
-    means = avg_pool(ir.cast(input, dtypes.int32), ksize=ksize, strides=strides, padding=padding, data_format="NHWC")
-    return _in_same_range(ir.cast(means, input.dtype), min_input, max_input)
+    """The mean code of each window, rounded to even."""
+    means = avg_pool(double(input), ksize=ksize, strides=strides, padding=padding, data_format="NHWC")
+    return _in_same_range(ir.cast(ir.apply("rint", means), input.dtype), min_input, max_input)
 
 
 @op("QuantizedReshape")
@@ -185,7 +185,7 @@ def quantized_concat(
         low = -high
     total = Range(values[0].dtype, low, high)
     pieces = [
-        ir.select(ir.equal(own.low, low) & ir.equal(own.high, high), codes, total.exact_code(own.decode(codes)))
+        ir.select(ir.equal(own.low, low) & ir.equal(own.high, high), codes, total.encode(own.decode(codes)))
         for codes, own in zip(values, ranges, strict=True)
     ]
     return ir.concat(pieces, concat_dim.ints()[0]), low, high
