@@ -135,6 +135,6 @@ def unravel_index(indices: Tensor, dims: Tensor) -> Tensor:
     positive = len(shape) > 0 and ir.dims.every(dim > 0 for dim in shape)
     ir.check(positive, "dims must be positive, but got {}", shape)
     count = ir.dims.product(shape)
-    ir.check(count <= dtypes.limits(indices.dtype)[1], "the size of {} does not fit in {}", shape, indices.dtype)
+    ir.check(count <= int(dtypes.limits(indices.dtype)[1]), "the size of {} does not fit in {}", shape, indices.dtype)
     ir.check_range(indices, count)
     return ir.stack(unravel(indices, shape))

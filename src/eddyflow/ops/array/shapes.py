@@ -46,7 +46,7 @@ def infer_shape(old: Shape, wanted: Sequence[Dim]) -> Shape:
         return tuple(wanted)
     given = [dims.select(flag, 1, dim) for flag, dim in zip(unknown, wanted, strict=True)]
     total, part = dims.product(old), dims.product(given)
-    if part == 0 or (missing := total // part) * part != total:
+    if 0 in (total, part) or (missing := total // part) * part != total:
         # Where a zero is asked for, the zeros of both shapes are left out, so that the rest still decides.
         empty = dims.some(dims.equal(dim, 0) for dim in given)
         total = dims.select(empty, dims.product(dims.maximum(dim, 1) for dim in old), total)
