@@ -1,4 +1,4 @@
-"""Add an op type of your own, with a kernel that compiles, and give it a method on `Ops`."""
+"""Add an op type of your own, with a kernel that compiles, a gradient, and a method on `Ops`."""
 
 import eddyflow as ef
 from eddyflow import ir
@@ -10,6 +10,12 @@ def huber(x: ir.Tensor, *, delta: float) -> ir.Tensor:
     size = ir.absolute(x)
     near = ir.minimum(size, delta)
     return near * (size - near * 0.5)
+
+
+@ef.register_gradient("Huber")
+def huber_gradient(ops: ef.Ops, op: ef.ForwardOp, gradient: ef.Operand) -> list[ef.Operand]:
+    delta = op.attrs["delta"]
+    return [gradient * ops.clip_by_value(op.inputs[0], -delta, delta)]
 
 
 @ef.operator(group="nn.losses")
@@ -24,5 +30,6 @@ if __name__ == "__main__":
     ops = ef.Ops(graph := ef.Graph())
     residuals = ops.placeholder(ef.float32, shape=[None])
     loss = ops.nn.losses.huber(residuals)
+    [slope] = ops.gradients(loss, [residuals])
     with ef.Session(graph) as session:
-        print(loss, session.run(loss, {residuals: [1.0, -2.5, 2.5]}))
+        print(*session.run([loss, slope], {residuals: [1.0, -2.5, 2.5]}))

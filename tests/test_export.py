@@ -89,7 +89,7 @@ def test_an_export_replaces_only_a_saved_model_and_only_whole(tmp_path, monkeypa
 
 def test_assets_move_with_an_export(tmp_path):
     ops = ef.Ops(ef.Graph())
-    table, path = ops.hash_table(ef.string, ef.int64), ops.constant("/stale/words.txt")
+    table, path = ops.hash_table(ef.string, ef.int64), ops.with_device("/job:gone").constant("/stale/words.txt")
     set_up = ops.initialize_table_from_text_file(table, path, -2, -1)
     ids = ops.lookup_table_find(table, WORDS, np.int64(-1))
     model = schema.SavedModel(
@@ -103,6 +103,7 @@ def test_assets_move_with_an_export(tmp_path):
     ef.load(tmp_path / "old").session.export(tmp_path / "new", {"serving_default": ef.Signature({}, {"ids": ids.name})})
     (tmp_path / "old" / "assets" / "words.txt").unlink()
     assert ef.load(tmp_path / "new")()["ids"].tolist() == [1, 0, -1]
+    assert not any(node.device for node in ef.Graph.load(tmp_path / "new"))
 
 
 def test_uninitialised_variables_and_training_are_refused(tmp_path):

@@ -110,6 +110,16 @@ def test_a_function_is_traced_once_for_each_type():
     assert traces == [(2,), ()]
 
 
+def test_a_custom_gradient_goes_with_its_function_into_another_graph():
+    @ef.custom_gradient
+    def rounded(ops, x):
+        return ops.math.round(x), lambda ops, gradient: [gradient * 3.0]
+
+    ops = ef.Ops(ef.Graph())
+    x = ops.constant(1.2)
+    assert ef.Session(ops.scope.graph).run(ops.gradients(ef.function(rounded)(x), [x])) == [3]
+
+
 def test_a_concrete_function_shares_eager_variables_and_joins_other_graphs(tmp_path):
     total, weights = ef.Ops().variable(0.0), ef.Ops().constant(np.ones(2000, np.float32))
 

@@ -156,7 +156,9 @@ def test_a_kernel_replaces_nothing_and_takes_only_attributes():
         ef.kernel("TestOther(x: float32) -> (y: float32)")(cube)
 
 
-@pytest.mark.parametrize(("example", "expected"), [("hand_wired_frame", "111"), ("custom_operator", "[0.5 2.  2. ]")])
+@pytest.mark.parametrize(
+    ("example", "expected"), [("hand_wired_frame", "111"), ("custom_operator", "[0.5 2.  2. ] [ 1. -1.  1.]")]
+)
 def test_examples(example, expected):
     result = python(f"examples/{example}.py")
     assert expected in result.stdout, result.stderr

@@ -63,6 +63,10 @@ class FunctionBuilder(FunctionBody):
             self.captures[outer] = self._argument(self.unique_name("captured"), outer.fact)
         return self.captures[outer]
 
+    def origin_of(self, inner: Output) -> Output | None:
+        """The outer tensor that `inner` was captured or copied from."""
+        return next((outer for outer, x in (*self.captures.items(), *self._copies.items()) if x is inner), None)
+
     def control(self, operation: Operation) -> list[Operation]:
         if operation.body is self:
             return super().control(operation)

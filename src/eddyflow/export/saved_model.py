@@ -67,6 +67,7 @@ def export_saved_model(session: Session, path: PathLike, signatures: Mapping[str
         meta_graph.collection_def["saved_model_main_op"].node_list.value.append(ops.group(steps, name="set_up").name)
     graph.initializers = []
     meta_graph.graph_def.CopyFrom(graph.to_proto())
+    _drop_stale_hints(graph, meta_graph.graph_def)
     arrays = values | {key: x for name in mutable for key, x in zip(_table_keys(name), contents[name], strict=True)}
 
     with files.reporting("write the SavedModel", path):
@@ -157,6 +158,15 @@ def _with_own_name(node: Node) -> Node:
     if node.op != "VarHandleOp":
         return node
     return replace(node, attrs={**node.attrs, "shared_name": variable_name(node).rpartition("::")[2]})
+
+
+def _drop_stale_hints(graph: Graph, graph_def: Any) -> None:
+    """A loaded node's device and shapes are those of another machine and version, and can make TensorFlow refuse it."""
+    for proto in graph_def.node:
+        if not graph.nodes[proto.name].origin:
+            proto.device = ""
+            if "_output_shapes" in proto.attr:
+                del proto.attr["_output_shapes"]
 
 
 def _table_keys(name: str) -> tuple[str, str]:

@@ -12,6 +12,7 @@ from eddyflow.graph.graph import Graph
 from eddyflow.graph.node import Endpoint, Function, FunctionRef, Node
 
 _COLOCATION = "loc:@"
+_CUSTOM_GRADIENT = "_gradient_function"
 
 
 def with_functions(graph: Graph, node: Node, change: Callable[[FunctionRef], FunctionRef]) -> Node:
@@ -26,9 +27,9 @@ def with_functions(graph: Graph, node: Node, change: Callable[[FunctionRef], Fun
         return change(value) if graph.has_function(value.name) else value
 
     signature = graph.signature(node.op)
-    names = [each.name for each in signature.attrs.values() if "func" in each.kind] if signature else []
-    if names:
-        node.attrs = {**node.attrs, **{name: changed(node.attrs[name]) for name in names if name in node.attrs}}
+    declared = [each.name for each in signature.attrs.values() if "func" in each.kind] if signature else []
+    if names := [name for name in (*declared, _CUSTOM_GRADIENT) if name in node.attrs]:
+        node.attrs = {**node.attrs, **{name: changed(node.attrs[name]) for name in names}}
     return node
 
 

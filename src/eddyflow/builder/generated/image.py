@@ -496,7 +496,7 @@ class ResizeBilinearGrad(OperandOp):
         scope: Scope, grads: OperandLike, original_image: OperandLike, *, align_corners: bool = False,
         half_pixel_centers: bool = False, name: str | None = None,
     ) -> ResizeBilinearGrad:
-        """The gradient of a bilinear resize."""
+        """The gradient of a bilinear resize. Each share is a float32 product, even where the sum is float64."""
         return ResizeBilinearGrad(build(
             scope, ResizeBilinearGrad.OP_NAME, [grads, original_image], {"align_corners": align_corners,
             "half_pixel_centers": half_pixel_centers}, name,

@@ -1139,7 +1139,7 @@ class QuantizedAvgPool(Op):
         scope: Scope, input: OperandLike, min_input: OperandLike, max_input: OperandLike, ksize: Sequence[int],
         strides: Sequence[int], padding: str, *, name: str | None = None,
     ) -> QuantizedAvgPool:
-        """The mean code of each window, rounded toward zero."""
+        """The mean code of each window, rounded to even."""
         return QuantizedAvgPool(build(
             scope, QuantizedAvgPool.OP_NAME, [input, min_input, max_input], {"ksize": ksize, "strides": strides,
             "padding": padding}, name,

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     import eddyflow.builder.generated.summary as _op_summary
     import eddyflow.builder.generated.train as _op_train
     import eddyflow.builder.shapes as _eddyflow_builder_shapes
+    import eddyflow.gradients.entry as _eddyflow_gradients_entry
     from eddyflow.builder.operators import Group as _Group
     from eddyflow.builder.operators import Method as _Method
 
@@ -723,6 +724,7 @@ if TYPE_CHECKING:
         for_op = _Method(_op.For.create)
         gather = _Method(_op.Gather.create)
         gather_nd = _Method(_op.GatherNd.create)
+        gradients = _Method(_eddyflow_gradients_entry.Gradients.create)
         guarantee_const = _Method(_op.GuaranteeConst.create)
         hash_table = _Method(_op.HashTable.create)
         histogram_fixed_width = _Method(_op.HistogramFixedWidth.create)
