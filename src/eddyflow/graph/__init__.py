@@ -2,7 +2,7 @@
 
 from eddyflow.graph.graph import Graph
 from eddyflow.graph.node import Endpoint, Function, FunctionRef, Node, PartialShape
-from eddyflow.graph.protos import parse_endpoint
+from eddyflow.graph.protos import parse_endpoint, tensor_name
 from eddyflow.graph.signature import (
     Argument,
     Attribute,
@@ -30,5 +30,6 @@ __all__ = [
     "parse_endpoint",
     "parse_signature",
     "register_signature",
+    "tensor_name",
     "variable_name",
 ]

@@ -284,6 +284,11 @@ class Graph:
         digest.update(self.to_proto().SerializeToString(deterministic=True))
         return digest.digest()
 
+    def _repr_html_(self) -> str:
+        from eddyflow.tools.drawing import notebook_html  # a notebook's hook, which has to reach up the layers
+
+        return notebook_html(self)
+
     def __repr__(self) -> str:
         source = f" from '{self.file.path}'" if self.file else ""
         return f"<Graph of {len(self.nodes)} nodes and {len(self.function_names)} functions{source}>"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
 from google.protobuf.message import DecodeError
@@ -35,11 +36,11 @@ def collected_nodes(graph: Graph, key: str) -> list[str]:
     return [name for name in names if name in graph.nodes]
 
 
-def variable_defs(graph: Graph) -> dict[str, Any]:
+def variable_defs(graph: Graph, collections: Iterable[str] = _VARIABLE_COLLECTIONS) -> dict[str, Any]:
     """The VariableDef of each variable that the collections list, by the name of its node."""
     return {
         parse_endpoint(each.variable_name)[0]: each
-        for key in _VARIABLE_COLLECTIONS
+        for key in collections
         for each in _parsed(schema.VariableDef, _collection(graph, key).bytes_list.value, key)
     }
 

@@ -23,6 +23,11 @@ def parse_endpoint(text: str) -> Endpoint:
     return (name, int(index)) if colon and index.isdecimal() and len(index) < 19 else (text, 0)
 
 
+def tensor_name(endpoint: Endpoint) -> str:
+    """An endpoint as "name:1"."""
+    return f"{endpoint[0]}:{endpoint[1]}"
+
+
 def read_nodes(protos: Iterable[Any], producer: int) -> dict[str, Node]:
     """The nodes of a GraphDef."""
     nodes: dict[str, Node] = {}

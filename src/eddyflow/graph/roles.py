@@ -11,15 +11,15 @@ from eddyflow import dtypes, errors
 from eddyflow.graph import meta
 from eddyflow.graph.graph import Graph
 from eddyflow.graph.node import Endpoint, Node
+from eddyflow.graph.protos import parse_endpoint
 from eddyflow.graph.variables import VARIABLE_OPS
-from eddyflow.graph.walks import consumers, downstream, upstream
+from eddyflow.graph.walks import INPUT_OPS, consumers, downstream, upstream
 
-PLACEHOLDERS = ("Placeholder", "PlaceholderV2", "PlaceholderWithDefault")
 _UPDATE = re.compile(r"(Resource)?(Sparse)?Apply[A-Z]")
 _FILES = re.compile(r"(Save|Restore)(V2|Slices?)?$|MergeV2Checkpoints$")
-_SIDE_EFFECT = re.compile(
-    r"Assign|Assert$|NoOp$|Print|Queue|Iterator|Stack(Push|Close)|.*Summary|.*(Initialize|Import)"
-)
+_EFFECT = re.compile(r"Assign|Assert$|NoOp$|PrintV2|Queue(Enq|Close|Size)|Stack(Push|Close)|.*(Initialize|Import)")
+_PRODUCT = re.compile(r"(Batch)?MatMul|(Depthwise)?Conv|Einsum|.*(LSTM|GRU|RNN)")
+_RESULT = re.compile(r"(?i)(\w+_)?(outputs?|pred(iction)?s?|probabilities|scores|logits)")
 _GRADIENT_SCOPE = re.compile(r"(^|/)(gradients(_\d+)?|gradient_tape)/")
 # Where one of these has no user it is a leftover of the library that built the graph, seldom a result.
 _LEFTOVERS = frozenset(
@@ -50,19 +50,16 @@ class Roles:
         return consumers(self.nodes)
 
     @cached_property
-    def inputs(self) -> list[Node]:
-        """The placeholders, but for those that name a checkpoint or an asset."""
-        files = [name for name, node in self.nodes.items() if _FILES.match(node.op)]
-        paths = {
-            node.name
-            for node in upstream(
-                self.nodes, (self.nodes[name].inputs[0][0] for name in files if self.nodes[name].inputs)
-            )
-        }
-        paths.update(name.partition(":")[0] for name in meta.asset_feeds(self.graph))
+    def inputs(self) -> list[Endpoint]:
+        """The placeholders, but for those that name a file, and the tensors that an input pipeline delivers."""
+        files = (node.inputs[0][0] for node in self.nodes.values() if _FILES.match(node.op) and node.inputs)
+        paths = {node.name for node in upstream(self.nodes, files)}
+        paths.update(parse_endpoint(name)[0] for name in meta.asset_feeds(self.graph))
         if self.graph.meta is not None:
-            paths.add(self.graph.meta.saver_def.filename_tensor_name.partition(":")[0])
-        return [node for node in self.nodes.values() if node.op in PLACEHOLDERS and node.name not in paths]
+            paths.add(parse_endpoint(self.graph.meta.saver_def.filename_tensor_name)[0])
+        sources = (node for node in self.nodes.values() if node.op in INPUT_OPS or node.op == "PlaceholderWithDefault")
+        kept = (node for node in sources if node.name not in paths)
+        return [(node.name, index) for node in kept for index in range(self.graph.output_count(node) or 0)]
 
     @cached_property
     def frames(self) -> dict[str, tuple[str, ...]]:
@@ -71,48 +68,59 @@ class Roles:
 
     @cached_property
     def outputs(self) -> list[str]:
-        """The tensors that are likely the results, the likeliest first: the ends of the forward computation."""
-        return self._ends(set())
+        """The tensors that are likely the results: the ends of the forward computation, predictions before losses."""
+        labels = downstream(self.users, self._labels())
+        return list(dict.fromkeys([*(self._ends(labels) if labels else []), *self._ends(set())]))
 
-    def _ends(self, excluded: set[str]) -> list[str]:
-        kept = {name: node for name, node in self._forward().items() if name not in excluded}
+    def outputs_from(self, given: Collection[Endpoint]) -> list[str]:
+        """The likely results that need no other inputs than these or, where there is none, all of them."""
+        cut = {name for name, _ in given}
+        unfed = (name for name, _ in self.inputs if name not in cut and self.nodes[name].op in INPUT_OPS)
+        uncut = {name: [] if name in cut else users for name, users in self.users.items()}
+        return self._ends(downstream(uncut, unfed) - cut, cut) or self.outputs
+
+    def _labels(self) -> list[str]:
+        """The inputs that meet no weights, in a graph where others do."""
+        early = {node.name for node in upstream(self._forward, self._products)}
+        names = [name for name, _ in self.inputs if self.nodes[name].op in INPUT_OPS]
+        return [name for name in names if name not in early] if self._trains and early.intersection(names) else []
+
+    @cached_property
+    def _products(self) -> list[str]:
+        return [name for name, node in self._forward.items() if _PRODUCT.match(node.op)]
+
+    @cached_property
+    def _trains(self) -> bool:
+        return any(map(_GRADIENT_SCOPE.search, self.nodes))
+
+    def _ends(self, excluded: set[str], given: Collection[str] = ()) -> list[str]:
+        kept = {name: node for name, node in self._forward.items() if name not in excluded}
         ends = [node for node in kept.values() if not any(user.name in kept for user in self.users[node.name])]
-        fed = downstream(self.users, (node.name for node in self.inputs))
+        sources = {*given, *(name for name, _ in self.inputs)}
+        fed = downstream(self.users, sources) - sources
         ends = [node for node in ends if self._is_value(node)]
-        for test in (lambda node: node.name in fed and node.op not in PLACEHOLDERS, self._is_deliberate):
-            ends = [node for node in ends if test(node)] or ends
-        depth = self._depths()
-        ends.sort(key=lambda node: -depth.get(node.name, 0))
+        weighted = downstream(self.users, self._products)
+        ends = [node for node in ends if node.name in fed] or ends
+        ends = [node for node in ends if self._is_deliberate(node)] or ends
+        if self._trains:
+            ends = [node for node in ends if node.name in weighted] or ends
+        # An end with no user at all was built to be fetched; the others lead into the loss or the gradients.
+        ends.sort(key=lambda node: (bool(self.users[node.name]), -self._depths.get(node.name, 0)))
+        named = [
+            node for name, node in kept.items() if _RESULT.fullmatch(name) and name in fed and self._is_value(node)
+        ]
+        ends = list(dict.fromkeys([*named, *ends])) if self._trains else ends
         return [f"{node.name}:{index}" for node in ends for index in self._results(node)]
 
-    def outputs_from(self, inputs: Collection[Endpoint]) -> list[str]:
-        """The likely results that need no other inputs than these or, where there is none, all of them."""
-        unfed = (
-            node.name for node in self.inputs if node.op != "PlaceholderWithDefault" and (node.name, 0) not in inputs
-        )
-        uncut = {name: [] if (name, 0) in inputs else users for name, users in self.users.items()}
-        blocked = downstream(uncut, unfed) - {name for name, _ in inputs}
-        return self._ends(blocked) or self.outputs
-
+    @cached_property
     def _forward(self) -> dict[str, Node]:
         """The nodes that are no part of gradients, updates, summaries or checks."""
-        starts = (
-            name
-            for name, node in self.nodes.items()
-            if _GRADIENT_SCOPE.search(name)
-            or _UPDATE.match(node.op)
-            or _FILES.match(node.op)
-            or node.op.endswith("Summary")
-        )
+        updates = [name for name, node in self.nodes.items() if _UPDATE.match(node.op) or _FILES.match(node.op)]
+        others = (name for name, node in self.nodes.items() if _GRADIENT_SCOPE.search(name) or "Summary" in node.op)
         # What a loop pushes for its gradient is tied to the forward loop by control edges, which say nothing here.
-        data_users = {
-            name: [user for user in users if any(edge[0] == name for edge in user.inputs)]
-            for name, users in self.users.items()
-        }
-        backward = downstream(data_users, starts)
-        return {
-            name: node for name, node in self.nodes.items() if name not in backward and not _SIDE_EFFECT.match(node.op)
-        }
+        readers = {name: [user for user in users if name not in user.controls] for name, users in self.users.items()}
+        late = downstream(readers, others) | downstream(self.users, updates)
+        return {name: node for name, node in self.nodes.items() if name not in late and not _EFFECT.match(node.op)}
 
     def _is_value(self, node: Node) -> bool:
         depth = len(self.frames.get(node.name, ())) - (node.op in ("Exit", "RefExit"))
@@ -122,6 +130,8 @@ class Roles:
 
     def _is_deliberate(self, node: Node) -> bool:
         if node.op in _LEFTOVERS or node.op in VARIABLE_OPS or node.op in ("Exit", "RefExit", "ReadVariableOp"):
+            return False
+        if any(user.op.startswith("Assign") for user in self.users[node.name]):
             return False
         source = self.nodes.get(node.inputs[0][0]) if node.op == "Identity" and node.inputs else None
         return not source or source.op not in (*VARIABLE_OPS, "Switch", "RefSwitch")
@@ -139,6 +149,7 @@ class Roles:
             if dtype not in (dtypes.resource, dtypes.variant)
         ]
 
+    @cached_property
     def _depths(self) -> dict[str, int]:
         """The longest path to each node, leaving out the back edges of loops."""
         waiting = dict.fromkeys(self.nodes, 0)
@@ -178,7 +189,7 @@ class Roles:
     def initializer(self, variable: Node) -> str | None:
         """The node that gives a variable its first value."""
         if described := self._variable_defs.get(variable.name):
-            name = described.initializer_name.partition(":")[0]
+            name = parse_endpoint(described.initializer_name)[0]
             if name in self.nodes:
                 return name
         assigns = (user for user in self.users[variable.name] if user.op in ("Assign", "AssignVariableOp"))

@@ -6,6 +6,12 @@ from collections.abc import Collection, Iterable, Mapping
 
 from eddyflow.graph.node import Endpoint, Node
 
+INPUT_OPS = frozenset(
+    {"Placeholder", "PlaceholderV2", "IteratorGetNext", "IteratorGetNextSync"}
+    | {f"QueueDequeue{count}{version}" for count in ("", "Many", "UpTo") for version in ("", "V2")}
+)
+"""The ops at which data enters a graph. To call a model, their outputs are fed."""
+
 
 def upstream(nodes: Mapping[str, Node], roots: Iterable[str], cut: Collection[Endpoint] = ()) -> list[Node]:
     """The nodes that `roots` need, themselves included, where the tensors in `cut` are given."""

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any, Self
 from eddyflow import checkpointing, errors
 from eddyflow.formats.checkpoint import checkpoint_for
 from eddyflow.formats.files import PathLike
-from eddyflow.graph import Graph, parse_endpoint
+from eddyflow.graph import Graph, parse_endpoint, tensor_name
 from eddyflow.graph.variables import variable_nodes
-from eddyflow.graph.walks import upstream
+from eddyflow.graph.walks import INPUT_OPS, upstream
 from eddyflow.model import specs
 from eddyflow.model.signature import BoundSignature
 from eddyflow.model.specs import Names, SignatureSpec, TensorSpec
@@ -103,14 +103,14 @@ class Model:
         elif outputs is None:
             outputs = specs.name_tensors(graph, roles.outputs_from(_endpoints(inputs)) if inputs else roles.outputs)
         if inputs is None:
-            needed = {node.name for node in upstream(graph.nodes, (name for name, _ in _endpoints(outputs)))}
-            inputs = {
-                key: spec
-                for key, spec in (stored.inputs if stored else {}).items()
-                if parse_endpoint(spec.name)[0] in needed
-            }
-            needed -= {name for name, _ in _endpoints(inputs)}
-            inputs |= specs.name_tensors(graph, [node.name for node in roles.inputs if node.name in needed])
+            inputs = dict(stored.inputs) if stored else {}
+            stated = _endpoints(inputs)
+            inputs |= specs.name_tensors(graph, [tensor_name(end) for end in roles.inputs if end not in stated])
+            ends = set(_endpoints(outputs))
+            # A placeholder with a default hides no other input, since a call may leave it out.
+            cut = {end for end in _endpoints(inputs) if end in stated or graph.nodes[end[0]].op in INPUT_OPS}
+            used = ends.union(*(node.inputs for node in upstream(graph.nodes, (name for name, _ in ends - cut), cut)))
+            inputs = {key: spec for key, spec in inputs.items() if parse_endpoint(spec.name) in used}
         return SignatureSpec(inputs, outputs)
 
     @property

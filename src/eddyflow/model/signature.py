@@ -7,8 +7,8 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from eddyflow import errors
-from eddyflow.graph import parse_endpoint
-from eddyflow.graph.walks import upstream
+from eddyflow.graph import Endpoint, parse_endpoint
+from eddyflow.graph.walks import INPUT_OPS, upstream
 from eddyflow.model import composites
 from eddyflow.model.specs import SignatureSpec, TensorSpec
 from eddyflow.session import Session
@@ -108,18 +108,18 @@ class BoundSignature:
 
     def required_inputs(self, outputs: Iterable[str] | None = None, given: Collection[str] = ()) -> list[str]:
         """The inputs, besides those `given`, that these outputs cannot do without."""
-        graph = self.session.graph
-        cut = {graph.endpoint(name) for key in given for name in self.inputs[key].names}
-        ends = (parse_endpoint(name) for spec in self._select(outputs).values() for name in spec.names)
-        reached = upstream(graph.nodes, (end[0] for end in ends if end not in cut), cut)
-        unfed = {node.name for node in reached if node.op in ("Placeholder", "PlaceholderV2")}
-        return [
-            key
-            for key, spec in self.inputs.items()
-            if key not in given
-            and key not in self.spec.defaults
-            and any(parse_endpoint(name)[0] in unfed for name in spec.names)
-        ]
+        nodes = self.session.graph.nodes
+        ends = {key: [parse_endpoint(name) for name in spec.names] for key, spec in self.inputs.items()}
+        fed, every = {end for key in given for end in ends[key]}, {end for each in ends.values() for end in each}
+        results = {parse_endpoint(name) for spec in self._select(outputs).values() for name in spec.names}
+        reached = upstream(nodes, (name for name, _ in results - fed), fed)
+        used = results.union(*(node.inputs for node in reached)) - fed
+
+        def lacks_value(end: Endpoint) -> bool:
+            """An input may be an inner tensor, or have a default, which the graph can compute by itself."""
+            return end in used and any(node.op in INPUT_OPS for node in upstream(nodes, end[:1], every))
+
+        return [key for key in self.inputs if key not in self.spec.defaults and any(map(lacks_value, ends[key]))]
 
     def __repr__(self) -> str:
         return f"<Signature {self.key!r}: {_list(self.inputs)} -> {_list(self.outputs)}>"

@@ -108,7 +108,7 @@ def tensor_spec(graph: Graph, name: str) -> TensorSpec:
         return TensorSpec((name,), None, None, "op")
     node_name, index = graph.endpoint(name)
     node = graph.nodes[node_name]
-    shapes = node.attrs.get("_output_shapes", ())
+    shapes = node.attrs.get("output_shapes") or node.attrs.get("_output_shapes", ())
     shape = node.attrs.get("shape") if node.op.startswith("Placeholder") else None
     if shape is None and isinstance(shapes, list) and index < len(shapes) and isinstance(shapes[index], tuple):
         shape = shapes[index]

@@ -12,7 +12,7 @@ from typing import Any
 from eddyflow import dtypes, errors
 from eddyflow.formats.checkpoint import read_checkpoint
 from eddyflow.formats.files import PathLike
-from eddyflow.graph import Graph, meta, parse_endpoint
+from eddyflow.graph import Graph, meta, parse_endpoint, tensor_name
 from eddyflow.graph.roles import Roles
 from eddyflow.graph.variables import declared_shape
 from eddyflow.graph.walks import upstream
@@ -53,7 +53,7 @@ def inspect(path: PathLike, init: bool = False, **options: Any) -> Report:
         **_origin(graph),
         "signatures": {key: _signature(model, each.spec) for key, each in _stated(model).items()},
         "functions": list(model.functions),
-        "inputs": _tensors(specs.name_tensors(graph, [node.name for node in roles.inputs])),
+        "inputs": _tensors(specs.name_tensors(graph, map(tensor_name, roles.inputs))),
         "likely_outputs": {} if _stated(model) else _tensors(specs.name_tensors(graph, roles.outputs)),
         "init_ops": roles.init_ops,
         "train_ops": roles.train_ops,
@@ -171,7 +171,9 @@ def _suggest(model: Model, report: Report, init: bool, options: Mapping[str, Any
             else given
         )
         words += [word for value in given for word in (f"--{name}", os.fspath(value))]
-    words += [*(word for key, text in sample.texts.items() for word in ("--input", f"{key}={text}")), *choice]
+    # Where empty strings did not do, the model most likely decodes a file or a record.
+    files = {key: "@FILE" for key in sample.texts if sample.error and signature.inputs[key].dtype is dtypes.string}
+    words += [*(word for key, text in (sample.texts | files).items() for word in ("--input", f"{key}={text}")), *choice]
     result: Report = {"command": shlex.join(words), "error": sample.error and _message(sample.error)}
     if not sample.error:
         explanation = signature.explain(**sample.values(signature))

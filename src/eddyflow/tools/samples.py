@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import itertools
+import math
 import time
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from eddyflow import dtypes, errors
-from eddyflow.graph import parse_endpoint
+from eddyflow.graph import Node, parse_endpoint
 from eddyflow.graph.walks import consumers, upstream
 from eddyflow.model import BoundSignature, TensorSpec
 from eddyflow.tools import values
@@ -70,7 +71,9 @@ def _spell(spec: TensorSpec, shape: Shape) -> str:
         return repr(values.fill("ones", shape, dtype).tolist())
     if dtype.is_bool or dtype.is_object:
         return values.spell_fill("zeros", shape) if shape else "false" if dtype.is_bool else ""
-    return values.spell_fill("ones" if dtype.is_integer else "random", shape) if shape else "1"
+    if shape:
+        return values.spell_fill("ones" if dtype.is_integer else "random", shape)
+    return "1" if dtype.is_integer or "keep" in spec.name else "0.5"
 
 
 def _guesses(signature: BoundSignature, needed: Mapping[str, TensorSpec]) -> Iterator[dict[str, Shape]]:
@@ -92,7 +95,7 @@ def _shapes(signature: BoundSignature, spec: TensorSpec) -> list[Shape]:
         return list(dict.fromkeys(tuple(batch if dim is None else dim for dim in spec.shape) for batch in (1, 8, 32)))
     near = _nearby_sizes(signature, spec)
     if spec.shape is None:
-        found = [(), (1,), (1, 1), *((1, size) for size in near), *((1, 8, size) for size in near)]
+        found = [(), (1,), (1, 1), *((*head, size) for head in ((1,), (1, 8), (224,), (1, 224)) for size in near)]
         return list(dict.fromkeys([*found, *((1, 32, 32, channels) for channels in (3, 1))]))
     declared, last = spec.shape, len(spec.shape) - 1
     pairs = [*((size, size) for size in _SIZES), *((size, width) for size in (1, 32) for width in near)]
@@ -108,13 +111,21 @@ def _shapes(signature: BoundSignature, spec: TensorSpec) -> list[Shape]:
 
 
 def _nearby_sizes(signature: BoundSignature, spec: TensorSpec) -> list[int]:
-    """The dimensions of the constants and variables that an input is soon combined with."""
+    """The sizes that an input is soon reshaped to, and those of the weights that it meets."""
     nodes = signature.session.graph.nodes
     users, reached = consumers(nodes), [parse_endpoint(spec.name)[0]]
     for name in itertools.islice(reached, _NEARBY_NODES):
         reached += [user.name for user in users.get(name, ()) if user.name not in reached]
-    sizes: list[int] = []
+    reshapes = (nodes[name] for name in reached[:_NEARBY_NODES] if name in nodes and nodes[name].op == "Reshape")
+    sizes = [_row_size(nodes, node.inputs[1][0]) for node in reshapes if len(node.inputs) == 2]
     for node in upstream(nodes, reached[:_NEARBY_NODES])[: 4 * _NEARBY_NODES]:
         shape = node.attrs["value"].shape if node.op == "Const" else node.attrs.get("shape") or ()
         sizes += shape[-2:-1]
-    return [size for size in dict.fromkeys(sizes) if size][:6]
+    return [size for size in dict.fromkeys(sizes) if size and size > 1][:6]
+
+
+def _row_size(nodes: Mapping[str, Node], shape: str) -> int:
+    """The product of the sizes that a Reshape states outright."""
+    names = [name for name, _ in nodes[shape].inputs] if shape in nodes and nodes[shape].op == "Pack" else [shape]
+    stated = (nodes[name].attrs["value"] for name in names if name in nodes and nodes[name].op == "Const")
+    return math.prod(max(int(size), 1) for sizes in stated for size in sizes.flat)
