@@ -39,11 +39,14 @@ from eddyflow.model import Model, load
 from eddyflow.session import Session
 
 if TYPE_CHECKING:
+    from eddyflow import training
     from eddyflow.building import *
 else:
 
     def __getattr__(name: str) -> Any:
         """The names for building are imported on first use, so that running a model does not pay for them."""
+        if name == "training":
+            return importlib.import_module("eddyflow.training")
         # A submodule's name comes here too, just before it is imported.
         if name.startswith("_") or importlib.util.find_spec(f"eddyflow.{name}"):
             raise AttributeError(f"module 'eddyflow' has no attribute {name!r}")
