@@ -38,3 +38,9 @@ def test_fake_quantization_moves_the_range_onto_zero(mode):
 def test_reversed_range_is_refused(mode):
     with pytest.raises(errors.InvalidArgumentError, match="max_range"):
         run_op("QuantizeV2", X, 1.0, 0.0, T=dtypes.quint8, mode=mode)
+
+
+def test_average_pool_does_not_overflow(mode):
+    codes = np.uint8([255, 251, 250]).reshape(1, 1, 3, 1)
+    window = {"ksize": [1, 1, 3, 1], "strides": [1, 1, 1, 1], "padding": "VALID"}
+    assert run_op("QuantizedAvgPool", codes, 0.0, 1.0, T=dtypes.quint8, mode=mode, **window)[0].item() == 252

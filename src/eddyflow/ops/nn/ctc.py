@@ -15,7 +15,11 @@ from eddyflow.ops.nn.ranking import largest_places
 from eddyflow.ops.registry import op
 
 Array = np.ndarray
-_SPARSE = [(dtypes.int64, [None, 2]), (dtypes.int64, [None]), (dtypes.int64, [2])]
+_SPARSE: list[tuple[dtypes.DType, Sequence[ir.Dim | None]]] = [
+    (dtypes.int64, [None, 2]),
+    (dtypes.int64, [None]),
+    (dtypes.int64, [2]),
+]
 
 
 def _check_inputs(inputs: Tensor, sequence_length: Tensor) -> None:
