@@ -78,9 +78,16 @@ class SavedFunction:
 def _parameters(spec: Any) -> tuple[list[str], dict[str, Any]]:
     """The names of a function's positional parameters, and the defaults of all."""
     fields = {each.key: structures.decode(each.value) for each in spec.fullargspec.named_tuple_value.values}
-    names = list(fields.get("args") or ())
-    defaults = dict(zip(reversed(names), reversed(fields.get("defaults") or ()), strict=False))
-    return names[int(spec.is_method) :], defaults | (fields.get("kwonlydefaults") or {})
+    names, defaults, keyword_only = (fields.get(key) for key in ("args", "defaults", "kwonlydefaults"))
+    if not (
+        isinstance(names, tuple | list | None)
+        and isinstance(defaults, tuple | list | None)
+        and isinstance(keyword_only, dict | None)
+    ):
+        raise errors.DataLossError("the parameters of a saved function are damaged")
+    names = list(map(str, names or ()))
+    by_name = dict(zip(reversed(names), reversed(defaults or ()), strict=False))
+    return names[int(spec.is_method) :], by_name | (keyword_only or {})
 
 
 def _by_name(parameters: list[str], positional: tuple[Any, ...]) -> dict[str, Any]:
@@ -99,8 +106,10 @@ class _Trace:
 
     @cached_property
     def arguments(self) -> dict[str, Any]:
-        positional, keywords = structures.decode(self.proto.canonicalized_input_signature) or ((), {})
-        return _by_name(self.parameters, positional) | keywords
+        match structures.decode(self.proto.canonicalized_input_signature):
+            case [tuple() | list() as positional, dict() as keywords]:
+                return _by_name(self.parameters, tuple(positional)) | keywords
+        raise errors.DataLossError(f"the arguments of the saved function {self.name!r} are damaged")
 
     @cached_property
     def results(self) -> Any:
@@ -112,7 +121,7 @@ class _Trace:
 
     @cached_property
     def signature(self) -> BoundSignature:
-        graph, scope = self.session.graph, f"{self.owner}/{self.name}"
+        graph, scope = self.session.graph, f"saved_functions/{self.name}"
         types = list(graph.function(self.name).arguments.values())
         inputs, outputs, fed = {}, {}, []
         with _ADDING:

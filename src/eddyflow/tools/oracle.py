@@ -38,17 +38,18 @@ def run(session: Session, fetches: Sequence[str], feeds: Mapping[str, Any], targ
     arrays = {
         name: to_array(value, graph.dtype_of(name) or dtypes.float32, None, name) for name, value in feeds.items()
     }
+    tables = checkpointing.read_tables(session)
     set_up = meta.init_ops(graph) or Roles(graph).table_initializers
     roots = [parse_endpoint(name)[0] for name in (*fetches, *feeds, *targets)]
     # What the run does not need may hold ops that this TensorFlow no longer has.
-    needed = {node.name for node in upstream(graph.nodes, [*roots, *set_up])}
+    needed = {node.name for node in upstream(graph.nodes, [*roots, *set_up, *(table.handle[0] for table in tables)])}
     try:
         with tf.Graph().as_default(), tf.Session() as theirs:
             tf.import_graph_def(_graph_def(graph, needed), name="")
-            _copy_state(session, theirs, needed)
+            _copy_state(session, theirs, needed, {})  # the set-up op may read variables
             assets = {name: path for name, path in meta.asset_feeds(graph).items() if parse_endpoint(name)[0] in needed}
             theirs.run(set_up, _tensors(theirs, assets))
-            _copy_state(session, theirs, needed)
+            _copy_state(session, theirs, needed, tables)  # and it may have changed some
             results = theirs.run(
                 [[*_tensors(theirs, dict.fromkeys(fetches))], list(targets)], _tensors(theirs, arrays)
             )[0]
@@ -82,7 +83,7 @@ def _graph_def(graph: Graph, needed: set[str]) -> Any:
     return tensorflow().GraphDef.FromString(proto.SerializeToString())
 
 
-def _copy_state(session: Session, theirs: Any, needed: set[str]) -> None:
+def _copy_state(session: Session, theirs: Any, needed: set[str], tables: checkpointing.Contents) -> None:
     tf, assignments, feeds = tensorflow(), [], {}
 
     def fed(array: np.ndarray, dtype: dtypes.DType) -> Any:
@@ -99,13 +100,12 @@ def _copy_state(session: Session, theirs: Any, needed: set[str]) -> None:
                 assignments.append(tf.raw_ops.AssignVariableOp(resource=handle, value=value))
             else:
                 assignments.append(tf.raw_ops.Assign(ref=handle, value=value, validate_shape=False).op)
-    for table, (keys, values) in checkpointing.read_tables(session).items():
-        if table.handle[0] in needed:
-            handle = theirs.graph.get_tensor_by_name(tensor_name(table.handle))
-            fill = tf.raw_ops.LookupTableImportV2 if handle.dtype == tf.resource else tf.raw_ops.LookupTableImport
-            assignments.append(
-                fill(table_handle=handle, keys=fed(keys, table.key_dtype), values=fed(values, table.value_dtype))
-            )
+    for table, (keys, values) in tables.items():
+        handle = theirs.graph.get_tensor_by_name(tensor_name(table.handle))
+        fill = tf.raw_ops.LookupTableImportV2 if handle.dtype == tf.resource else tf.raw_ops.LookupTableImport
+        assignments.append(
+            fill(table_handle=handle, keys=fed(keys, table.key_dtype), values=fed(values, table.value_dtype))
+        )
     theirs.run(assignments, feeds)
 
 
