@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import builtins
+import importlib
 from functools import cached_property
 from typing import Any
 
@@ -114,10 +115,9 @@ def limits(dtype: DType) -> tuple[builtins.bool | int | float, builtins.bool | i
     """The lowest and the highest finite value of a real type."""
     if dtype.is_bool:
         return False, True
-    import ml_dtypes
-
+    library = importlib.import_module("ml_dtypes" if dtype.numpy.isbuiltin == 2 else "numpy")
     if dtype.is_floating:
-        floats = ml_dtypes.finfo(dtype.numpy)
+        floats = library.finfo(dtype.numpy)
         return float(floats.min), float(floats.max)
-    integers = ml_dtypes.iinfo(dtype.numpy)
+    integers = library.iinfo(dtype.numpy)
     return int(integers.min), int(integers.max)

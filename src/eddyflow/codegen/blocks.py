@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 
 from eddyflow import errors
-from eddyflow.codegen import abi, arithmetic, elements, kernels, lists
+from eddyflow.codegen import abi, arithmetic, elements, kernels, lists, splitting
 from eddyflow.codegen.code import Cell, Index, Value
 from eddyflow.codegen.machine import Buffer, Machine, own_symbols
 from eddyflow.codegen.transfers import Landing, put, transfer
@@ -34,6 +34,7 @@ class BlockWriter:
         self.machine, self.code, self.variables = machine, machine.code, variables
         self.live = Liveness(machine.virtual)
         self.preferred: dict[Tensor, Buffer] = {}  # results are computed straight into the caller's arrays
+        self.pieces: list[range] = []  # of the lines, to become functions of their own
         self._hoisted_from: dict[Instruction, list[Instruction]] = {}
         for instruction, loop in once.items():
             if not self.live.is_virtual(instruction):
@@ -51,6 +52,7 @@ class BlockWriter:
         self._copied_loads |= self.live.overwritten_loads(instructions, last)
         self.release(owned - last.keys())
         owned = owned & last.keys()
+        start = len(self.code.function.lines)
         for position, made in enumerate(instructions):
             self.machine.origin = made.origin or self.machine.origin
             self.machine.work += _WORK_OF_AN_INSTRUCTION
@@ -66,7 +68,18 @@ class BlockWriter:
                 owned |= created & last.keys()
                 dying |= created - last.keys()
             self.release(dying)
+            start = self._cut(start)
         return owned
+
+    def _cut(self, start: int) -> int:
+        """Mark the lines from `start` as a piece if they are many, and return where the next piece starts."""
+        stop = len(self.code.function.lines)
+        if self.pieces and self.pieces[-1].stop > start:
+            return stop
+        if stop - start < splitting.LONGEST:
+            return start
+        self.pieces.append(range(start, stop))
+        return stop
 
     def release(self, tensors: Iterable[Tensor]) -> None:
         for x in sorted(tensors, key=lambda x: x.serial):

@@ -117,6 +117,11 @@ class Value:
 Index = int | Value
 
 
+def numbers_in(text: str) -> list[int]:
+    """The numbers of the values and the labels that some code names."""
+    return [int(number) for _, number in _NAMES.findall(text)]
+
+
 def type_name(element: str, lanes: int) -> str:
     return element if lanes == 1 else f"<{lanes} x {element}>"
 
@@ -157,7 +162,7 @@ class Code:
     """One module."""
 
     def __init__(self) -> None:
-        self._values: dict[int, Value] = {}
+        self.values: dict[int, Value] = {}
         self._count = 0
         self._declarations: dict[str, str] = {}
         self._definitions: dict[str, str] = {}  # names, by the text of the function
@@ -171,7 +176,7 @@ class Code:
     def fresh(self, element: str, lanes: int = 1) -> Value:
         """A name for a value that the caller defines."""
         self._count += 1
-        value = self._values[self._count] = Value(self, f"%v{self._count}", element, lanes)
+        value = self.values[self._count] = Value(self, f"%v{self._count}", element, lanes)
         return value
 
     def emit(self, instruction: str, element: str, lanes: int = 1) -> Value:
@@ -347,8 +352,8 @@ class Code:
             yield function
         finally:
             self.function = outer
-        used = dict.fromkeys(int(number) for _, number in _NAMES.findall("\n".join(function.lines)))
-        function.captured = [self._values[number] for number in used if number < function.first]
+        used = dict.fromkeys(numbers_in("\n".join(function.lines)))
+        function.captured = [self.values[number] for number in used if number < function.first]
 
     def define(self, function: Function, returns: str = "void", attributes: str = "noinline", name: str = "") -> str:
         """Add a function, whose captured values follow its parameters, and return its name. Equal ones are shared."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from eddyflow import dtypes
-from eddyflow.codegen import abi, elements, kernels, runtime
+from eddyflow.codegen import abi, elements, kernels, runtime, splitting
 from eddyflow.codegen.blocks import BlockWriter
 from eddyflow.codegen.code import Code, Value
 from eddyflow.codegen.machine import Buffer, Machine, own_symbols
@@ -78,6 +78,7 @@ def _write_body(machine: Machine, program: Optimized, arguments: Value, results:
             runtime.acquire_interpreter(machine.workspace)
             kernels.write(machine, _new_array(machine, x, results, position), x)
     code.leave(abi.DONE)
+    splitting.split(code, writer.pieces)
 
     lines, code.function.lines = code.function.lines, []
     if machine.has_loops or dims.bounds(machine.work)[1] > _SHORT_RUN:

@@ -31,7 +31,7 @@ class Explanation:
 
     @classmethod
     def compiled(cls, program: Optimized) -> Explanation:
-        instructions = [made for made in program.block.walk() if not program.virtual.intersection(made.results)]
+        instructions = list(program.block.walk())
         reasons = {}
         for made in instructions:
             if made.op == "host" and made.origin:

@@ -146,7 +146,7 @@ def check_range(indices: Tensor, limit: Dim, what: str = "index") -> None:
     """Check that every element of `indices` is in [0, limit)."""
     if indices.size == 0:
         return
-    if indices.rank:
+    if indices.size != 1:
         indices = cast(indices, dtypes.int64)
         lowest = ir.reduce("min", indices)
         worst = select(lowest < 0, lowest, ir.reduce("max", indices)).item()

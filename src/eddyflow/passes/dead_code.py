@@ -7,21 +7,27 @@ from eddyflow.ir import Block, Instruction, Tensor, dims
 EFFECTS = ("check", "store", "host", "loop")  # a loop may never end, which is an effect too
 
 
+def inflows(made: Instruction) -> dict[Tensor, list[Tensor]]:
+    """The results and parameters of a branch or a loop, each with the tensors that it can be."""
+    if made.op == "if":
+        paths = [block.results for block in made.blocks if not block.fails]
+        return {x: [path[k] for path in paths] for k, x in enumerate(made.results)}
+    if made.op != "loop":
+        return {}
+    head, body = made.blocks
+    carried = {x: [made.operands[k], *body.results[k : k + 1]] for k, x in enumerate(head.parameters)}
+    return carried | {x: [head.results[1 + k]] for k, x in enumerate(made.results)}
+
+
 def remove_dead_code(program: Block) -> None:
     parents: dict[Instruction, Instruction] = {}
-    inflows: dict[Tensor, list[Tensor]] = {}
+    sources: dict[Tensor, list[Tensor]] = {}
     work: list[Tensor | Instruction] = list(program.results)
     for made in program.walk():
         if made.op in EFFECTS:
             work.append(made)
         parents.update({inner: made for block in made.blocks for inner in block.instructions})
-        if made.op == "if":
-            paths = [block.results for block in made.blocks if not block.fails]
-            inflows.update({x: [path[k] for path in paths] for k, x in enumerate(made.results)})
-        elif made.op == "loop":
-            head, body = made.blocks
-            inflows.update({x: [head.results[1 + k]] for k, x in enumerate(made.results)})
-            inflows.update({x: [made.operands[k], *body.results[k : k + 1]] for k, x in enumerate(head.parameters)})
+        sources.update(inflows(made))
 
     live: set[Tensor | Instruction] = set()
     while work:
@@ -30,7 +36,7 @@ def remove_dead_code(program: Block) -> None:
         live.add(item)
         if isinstance(item, Tensor):
             symbols = dims.leaves([item.shape, item.content and item.content.length])
-            work += [*inflows.get(item, ()), *([item.producer] if item.producer else ())]
+            work += [*sources.get(item, ()), *([item.producer] if item.producer else ())]
         else:
             symbols = frozenset() if item.blocks else item.symbols()
             work += item.blocks[0].results[:1] if item.op == "loop" else item.operands

@@ -11,6 +11,7 @@ from eddyflow.passes.elementwise import EpilogueFinder, compute_before_broadcast
 from eddyflow.passes.fusion import find_virtual, is_scalar
 from eddyflow.passes.hosting import host_if_needed
 from eddyflow.passes.layout import layout_of
+from eddyflow.passes.lists import drop_unread_items, forward_constant_items
 from eddyflow.passes.products import plan_product
 from eddyflow.passes.projections import hoist_projections
 from eddyflow.passes.rewriting import PREPARED, PURE, Walk
@@ -33,6 +34,8 @@ class Optimized:
 
 def optimize(trace: Trace, target: Target) -> Optimized:
     remove_dead_code(trace.root)
+    forward_constant_items(trace)
+    drop_unread_items(trace.root)
     for rule in (
         compute_before_broadcast,
         hoist_projections,
