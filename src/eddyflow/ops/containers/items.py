@@ -97,10 +97,13 @@ def read_or(x: Tensor, index: Dim, otherwise: Callable[[], Tensor]) -> Tensor:
 
 
 def read(x: Tensor, index: Dim, dtype: DType, hint: Partial | None = None) -> Tensor:
-    """The item of a slot, or zeros if it is unset."""
+    """The item of a slot, or zeros if it is unset. In a list of lists that is an empty one."""
 
     def zeros() -> Tensor:
-        return lists.new(ir.Declared()) if dtype is dtypes.variant else ir.zeros(item_shape(x, hint), dtype)
+        if dtype is not dtypes.variant:
+            return ir.zeros(item_shape(x, hint), dtype)
+        item = lists.item_type(x)
+        return lists.new(item.content.declared if item and item.content else ir.Declared())
 
     return read_or(x, index, zeros)
 
