@@ -9,6 +9,7 @@ from eddyflow import dtypes, ir
 from eddyflow.ir import Tensor
 from eddyflow.ops.array.arguments import require_rank
 from eddyflow.ops.math.precision import widened
+from eddyflow.ops.math.rounding import times
 from eddyflow.ops.registry import op
 
 
@@ -26,7 +27,8 @@ def _extremes(red: Tensor, green: Tensor, blue: Tensor) -> tuple[Tensor, Tensor]
 def _to_hsv(red: Tensor, green: Tensor, blue: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     low, value = _extremes(red, green, blue)
     chroma, is_red, is_green = value - low, ir.equal(red, value), ir.equal(green, value)
-    offset = ir.select(is_red, green - blue, ir.select(is_green, blue - red, red - green)) * (1 / (chroma * 6))
+    offset = ir.select(is_red, green - blue, ir.select(is_green, blue - red, red - green))
+    offset = times(offset, 1 / (chroma * 6))
     primary = ir.select(is_red, 0, ir.select(is_green, ir.constant(2 / 6), 4 / 6))
     hue = ir.select(chroma > 0, ir.cast(ir.cast(offset, dtypes.float64) + primary, value.dtype), 0)
     return ir.select(hue < 0, hue + 1, hue), ir.select(value > 0, chroma / value, 0), value
@@ -55,9 +57,11 @@ def rgb_to_hsv(images: Tensor) -> Tensor:
 def hsv_to_rgb(images: Tensor) -> Tensor:
     """Red, green and blue, from hue, saturation and value."""
     hue, saturation, value = _channels(images)
-    sector = hue * 6
+    sector = times(hue, 6)
     ramps = (ir.absolute(sector - 3) - 1, 2 - ir.absolute(sector - 2), 2 - ir.absolute(sector - 4))
-    return ir.cast(ir.stack([(1 - saturation + saturation * _unit(ramp)) * value for ramp in ramps], -1), images.dtype)
+    return ir.cast(
+        ir.stack([(1 - saturation + times(saturation, _unit(ramp))) * value for ramp in ramps], -1), images.dtype
+    )
 
 
 @op("AdjustHue")
@@ -78,11 +82,11 @@ def adjust_hue(images: Tensor, delta: Tensor) -> Tensor:
         red < green, first_of(blue < red, blue > green, 1, 3, 2), first_of(blue < green, blue > red, 0, 4, 5)
     )
     rise = (middle - low) / (high - low)
-    hue = ir.select(high > low, sector + ir.select(is_even(sector), rise, 1 - rise), 0) + delta * 6
+    hue = ir.select(high > low, sector + ir.select(is_even(sector), rise, 1 - rise), 0) + times(delta, 6)
     hue = hue - ir.floor(hue / 6) * 6
     sector = ir.minimum(ir.floor(hue), 5)
     rise = ir.select(is_even(sector), hue - sector, 1 - (hue - sector))
-    return ir.cast(_arrange(sector, low, low + rise * (high - low), high), images.dtype)
+    return ir.cast(_arrange(sector, low, low + times(rise, high - low), high), images.dtype)
 
 
 @op("AdjustSaturation")
@@ -90,9 +94,9 @@ def adjust_saturation(images: Tensor, scale: Tensor) -> Tensor:
     """Scale the saturation of RGB images."""
     require_rank(scale, 0, "scale")
     hue, saturation, value = _to_hsv(*_channels(images, 3))
-    chroma, sector = _unit(saturation * scale) * value, hue * 6
+    chroma, sector = times(_unit(saturation * scale), value), times(hue, 6)
     rise, low = 1 - ir.absolute(sector - ir.floor(sector * 0.5) * 2 - 1), value - chroma
-    return ir.cast(_arrange(sector, low, chroma * rise + low, chroma + low), images.dtype)
+    return ir.cast(_arrange(sector, low, times(chroma, rise) + low, chroma + low), images.dtype)
 
 
 @op("AdjustContrastv2")
@@ -102,7 +106,7 @@ def adjust_contrast(images: Tensor, contrast_factor: Tensor) -> Tensor:
     require_rank(contrast_factor, 0, "contrast_factor")
     x = widened(images)
     mean = ir.reduce("add", x, [-3, -2], keep_dims=True) / (x.shape[-3] * x.shape[-2])
-    return ir.cast((x - mean) * contrast_factor + mean, images.dtype)
+    return ir.cast(times(x - mean, contrast_factor) + mean, images.dtype)
 
 
 @op("AdjustContrast")

@@ -13,7 +13,7 @@ from eddyflow import dtypes, ir
 from eddyflow.ir import Dim, Tensor, dims
 from eddyflow.ops.array.arguments import require_rank
 from eddyflow.ops.math.precision import widened
-from eddyflow.ops.math.rounding import round_half_away
+from eddyflow.ops.math.rounding import round_half_away, times
 from eddyflow.ops.nn.layout import flat
 from eddyflow.ops.registry import op
 
@@ -29,6 +29,11 @@ def as_float(size: Dim) -> Tensor:
 def clamped_index(position: Tensor, length: Dim) -> Tensor:
     """Whole-numbered floats as indices, moved to the nearest end of an axis where they lie outside it."""
     return ir.maximum(ir.minimum(ir.cast(position, dtypes.int64), length - 1), 0)
+
+
+def blend(a: Tensor, b: Tensor, fraction: Tensor) -> Tensor:
+    """The value that is `fraction` of the way from `a` to `b`."""
+    return a + times(b - a, fraction)
 
 
 def height_and_width(size: Tensor, least: int = 1) -> list[Dim]:
@@ -92,11 +97,11 @@ class Grid(NamedTuple):
     def positions(self, source: Dim, target: Dim) -> Tensor:
         """Where each output lies in the input."""
         outputs, scale = ir.iota(target, dtypes.float32), self.scale(source, target)
-        return (outputs + 0.5) * scale - 0.5 if self.half_pixel_centers else outputs * scale
+        return times(outputs + 0.5, scale) - 0.5 if self.half_pixel_centers else times(outputs, scale)
 
     def nearest(self, source: Dim, target: Dim) -> Tensor:
         """The input nearest to each output."""
-        position = (ir.iota(target, dtypes.float32) + 0.5 * self.half_pixel_centers) * self.scale(source, target)
+        position = times(ir.iota(target, dtypes.float32) + 0.5 * self.half_pixel_centers, self.scale(source, target))
         return clamped_index(round_half_away(position) if self.align_corners else ir.floor(position), source)
 
     def between(self, source: Dim, target: Dim) -> tuple[Tensor, Tensor, Tensor]:
@@ -124,7 +129,7 @@ class Grid(NamedTuple):
 
     def area_taps(self, source: Dim, target: Dim) -> Taps:
         scale, outputs = self.scale(source, target), ir.iota(target, dtypes.float32)[:, None]
-        start, end = outputs * scale, (outputs + 1) * scale
+        start, end = times(outputs, scale), times(outputs + 1, scale)
         most = dims.ceil_div(source, dims.maximum(target - self.align_corners, 1)) + 1
         places = ir.floor(start) + ir.iota(most, dtypes.float32)
         overlap = ir.maximum(ir.minimum(places + 1, end) - ir.maximum(places, start), 0)
@@ -162,7 +167,7 @@ def resize_bilinear(images: Tensor, size: Tensor, *, align_corners: bool, half_p
         below, above, fraction = grid.between(source[axis - 1], target[axis - 1])
         if source[axis - 1] != target[axis - 1]:
             first, second = (ir.cast(ir.gather(images, at, axis), dtypes.float32) for at in (below, above))
-            images = first + (second - first) * fraction[(..., *[None] * (3 - axis))]
+            images = blend(first, second, fraction[(..., *[None] * (3 - axis))])
     return ir.cast(images, dtypes.float32)
 
 
@@ -240,7 +245,7 @@ def _kernel_taps(
     def along(axis: int) -> Taps:
         length, step = source[axis], 1 / scale[axis]
         stretch = ir.maximum(step, 1) if antialias else as_float(1)
-        center = (ir.iota(target[axis], dtypes.float32)[:, None] + 0.5) * step - step * translation[axis]
+        center = times(ir.iota(target[axis], dtypes.float32)[:, None] + 0.5, step) - times(step, translation[axis])
         reach = stretch * radius
         count = ir.cast(ir.minimum(ir.apply("ceil", reach) * 2 + 1, length), dtypes.int32).item()
         places = ir.maximum(ir.apply("ceil", center - reach - 0.5), 0) + ir.iota(count, dtypes.float32)

@@ -10,8 +10,8 @@ from eddyflow import dtypes, ir
 from eddyflow.dtypes import DType
 from eddyflow.ir import Dim, Operand, Shape, Tensor, dims
 from eddyflow.ops.array.arguments import require_rank
-from eddyflow.ops.image.resizing import as_float, clamped_index, height_and_width, image_size
-from eddyflow.ops.math.rounding import round_half_away
+from eddyflow.ops.image.resizing import as_float, blend, clamped_index, height_and_width, image_size
+from eddyflow.ops.math.rounding import round_half_away, times
 from eddyflow.ops.nn.layout import flat
 from eddyflow.ops.registry import Context, op
 
@@ -55,7 +55,7 @@ class Crops(NamedTuple):
 
         def along(axis: int) -> Tensor:
             start, end, last, count = boxes[:, axis, None], boxes[:, axis + 2, None], shape[axis + 1] - 1, size[axis]
-            spaced = start * last + ir.iota(count, dtypes.float32) * ((end - start) * last / (count - 1))
+            spaced = times(start, last) + times(ir.iota(count, dtypes.float32), (end - start) * last / (count - 1))
             return ir.select(count > 1, spaced, (start + end) * 0.5 * last)
 
         return Crops(box_ind[:, None, None], along(0)[:, :, None], along(1)[:, None, :])
@@ -77,10 +77,6 @@ class Crops(NamedTuple):
         return ir.cast(_pixels(images, self.image, *pixel), dtypes.float32)
 
 
-def _blend(a: Tensor, b: Tensor, fraction: Tensor) -> Tensor:
-    return a + (b - a) * fraction
-
-
 @op("CropAndResize")
 def crop_and_resize(
     image: Tensor, boxes: Tensor, box_ind: Tensor, crop_size: Tensor, *, method: str, extrapolation_value: float
@@ -92,7 +88,7 @@ def crop_and_resize(
         values = crops.read(image, crops.nearest())
     else:
         (a, b, c, d), (down, across) = (crops.read(image, pixel) for pixel in crops.corners()), crops.fractions()
-        values = _blend(_blend(a, b, across), _blend(c, d, across), down)
+        values = blend(blend(a, b, across), blend(c, d, across), down)
     return ir.select(_inside(image.shape, crops.y, crops.x), values, extrapolation_value)
 
 
@@ -131,7 +127,7 @@ def crop_and_resize_grad_boxes(grads: Tensor, image: Tensor, boxes: Tensor, box_
     crops, grads = _crop_gradients(grads, image.shape, boxes, box_ind)
     (a, b, c, d), (down, across) = (crops.read(image, pixel) for pixel in crops.corners()), crops.fractions()
     starts, ends = [], []
-    for axis, slope in enumerate([_blend(c - a, d - b, across), _blend(b - a, d - c, down)]):
+    for axis, slope in enumerate([blend(c - a, d - b, across), blend(b - a, d - c, down)]):
         count = grads.shape[axis + 1]
         moves = ir.reduce("add", slope * grads, [2 - axis, 3]) * (size[axis] - 1)
         toward_end = ir.select(count > 1, ir.iota(count, dtypes.float32) / (count - 1), 0.5)
@@ -180,9 +176,9 @@ def projective_transform(
         ir.broadcast_to(transforms[:, k], images.shape[:1])[:, None, None] for k in range(8)
     )
     rows, columns = ir.iota(height, dtypes.float32)[:, None], ir.iota(width, dtypes.float32)
-    depth = c0 * columns + c1 * rows + 1
-    y = _fold_into((b0 * columns + b1 * rows + b2) / depth, source[0], fill_mode)
-    x = _fold_into((a0 * columns + a1 * rows + a2) / depth, source[1], fill_mode)
+    depth = times(c0, columns) + times(c1, rows) + 1
+    y = _fold_into((times(b0, columns) + times(b1, rows) + b2) / depth, source[0], fill_mode)
+    x = _fold_into((times(a0, columns) + times(a1, rows) + a2) / depth, source[1], fill_mode)
     if interpolation == "NEAREST":
         values = _pixels_or(fill, images, round_half_away(y), round_half_away(x))
     else:
@@ -232,7 +228,7 @@ def extract_glimpse(
     around_offset = context.node.op == "ExtractGlimpse" or (normalized and centered)
 
     def along(axis: int) -> Tensor:
-        start = offsets[:, axis, None] * (source[axis] if normalized else 1)
+        start = times(offsets[:, axis, None], source[axis] if normalized else 1)
         if centered:
             start = start * (0.5 if around_offset else 1) + as_float(source[axis]) * 0.5
         if around_offset:

@@ -9,6 +9,7 @@ from eddyflow import dtypes, ir
 from eddyflow.ir import Dim, Operand, Tensor, dims
 from eddyflow.ops.array.arguments import require_rank
 from eddyflow.ops.math.precision import widened
+from eddyflow.ops.math.rounding import times
 from eddyflow.ops.registry import op
 
 Rescore = Callable[[Tensor, Dim, Dim], Tensor]
@@ -68,8 +69,8 @@ def _overlaps(edges: Tensor, box: Dim) -> Tensor:
     height, width = (
         ir.maximum(ir.minimum(edges[k + 2], edges[k + 2, box]) - ir.maximum(edges[k], edges[k, box]), 0) for k in (0, 1)
     )
-    area, own = ((x[2] - x[0]) * (x[3] - x[1]) for x in (edges, edges[:, box]))
-    shared = height * width
+    area, own = (times(x[2] - x[0], x[3] - x[1]) for x in (edges, edges[:, box]))
+    shared = times(height, width)
     return ir.select((area > 0) & (own > 0), shared / (own + area - shared), 0)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from eddyflow import dtypes, errors, ir
 from eddyflow.dtypes import DType
 from eddyflow.ir import Tensor
-from eddyflow.ops.math.rounding import round_half_away
+from eddyflow.ops.math.rounding import round_half_away, times
 from eddyflow.ops.quantized.ranges import LARGEST_INT32_FLOAT, Range, along, clip, code_limits, double, single
 from eddyflow.ops.registry import op
 
@@ -44,10 +44,10 @@ def quantize(
         if mode == "SCALED":
             scale = ir.minimum(scale_to_fit(lowest + narrow_range, low), scale_to_fit(highest, high))
             low, high = (lowest + narrow_range) / scale, highest / scale
-            scaled = clip(input, low, high) * scale
+            scaled = times(clip(input, low, high), scale)
             codes = ir.apply("rint", scaled) if round_mode == "HALF_TO_EVEN" else round_half_away(scaled)
         else:
-            scaled = (clip(input, low, high) - low) * single((highest - lowest) / double(high - low))
+            scaled = times(clip(input, low, high) - low, single((highest - lowest) / double(high - low)))
             codes = round_half_away(scaled + lowest) if lowest else scaled + 0.5
         codes = ir.cast(ir.minimum(codes, LARGEST_INT32_FLOAT), T)
     shape = () if axis == -1 else min_range.shape
@@ -68,7 +68,7 @@ def dequantize(
             ir.maximum(low / (lowest + narrow_range), high / highest) if lowest else high / highest
         )
     else:
-        values = (single(input) - lowest) * ((high - low) / (highest - lowest)) + low
+        values = times(single(input) - lowest, (high - low) / (highest - lowest)) + low
     return ir.cast(values, dtype)
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from eddyflow import dtypes, ir
 from eddyflow.dtypes import DType
 from eddyflow.ir import Operand, Tensor
-from eddyflow.ops.math.rounding import round_half_away
+from eddyflow.ops.math.rounding import round_half_away, times
 
 LARGEST_INT32_FLOAT = 2**31 - 128
 
@@ -78,13 +78,13 @@ class Range:
     def encode(self, x: Tensor) -> Tensor:
         """The codes of floats, computed in float32."""
         scale = ir.select(self.is_point, 0, single(self.steps / double(self.high - self.low)))
-        codes = round_half_away(x * scale) - (round_half_away(self.low * scale) - self.lowest)
+        codes = round_half_away(times(x, scale)) - (round_half_away(times(self.low, scale)) - self.lowest)
         return ir.cast(clip(codes, self.lowest, min(self.lowest + self.steps, LARGEST_INT32_FLOAT)), self.dtype)
 
     def decode(self, codes: Tensor) -> Tensor:
         """The floats of codes, computed in float32."""
         start = ir.select(self.is_point, self.low, round_half_away(self.low / self.step) * self.step)
-        return (start - self.step * self.lowest) + single(codes) * self.step
+        return (start - self.step * self.lowest) + times(single(codes), self.step)
 
     def unclipped_code(self, x: Operand) -> Tensor:
         """The code of a float as a float64, which may lie outside the type."""

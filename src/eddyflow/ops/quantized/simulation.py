@@ -5,7 +5,7 @@ from __future__ import annotations
 from eddyflow import dtypes, ir
 from eddyflow.ir import Dim, Tensor
 from eddyflow.ops.array.arguments import require_rank
-from eddyflow.ops.math.rounding import round_half_away
+from eddyflow.ops.math.rounding import round_half_away, times
 from eddyflow.ops.quantized.conversion import scale_to_fit
 from eddyflow.ops.quantized.ranges import along, clip
 from eddyflow.ops.registry import Context, op
@@ -17,7 +17,7 @@ def _nudged(low: Tensor, high: Tensor, num_bits: int, narrow_range: bool) -> tup
     lowest, highest = int(narrow_range), 2**num_bits - 1
     step = (high - low) / (highest - lowest)
     zero = round_half_away(clip(lowest - low / step, lowest, highest))
-    return (lowest - zero) * step, (highest - zero) * step, step
+    return times(lowest - zero, step), times(highest - zero, step), step
 
 
 def _fixed_range(low: float, high: float) -> tuple[Tensor, Tensor]:
@@ -42,7 +42,7 @@ def fake_quant(inputs: Tensor, *, min: float, max: float, num_bits: int, narrow_
     given_low, given_high = _fixed_range(min, max)
     low, high, step = _nudged(given_low, given_high, num_bits, narrow_range)
     scale = (2**num_bits - 1 - narrow_range) / (given_high - given_low)
-    return ir.floor((clip(inputs, low, high) - low) * scale - ir.floor(0.5 - low * scale) + 0.5) * step
+    return ir.floor(times(clip(inputs, low, high) - low, scale) - ir.floor(0.5 - low * scale) + 0.5) * step
 
 
 @op("FakeQuantWithMinMaxArgsGradient")
@@ -120,7 +120,7 @@ def quantize_and_dequantize(
     step = ir.select(by_low, low / lowest, high / highest)
     if range_given:
         input = clip(input, ir.select(by_low, low, lowest * step), ir.select(by_low, highest * step, high))
-    scaled = input * ir.minimum(from_low, from_high)
+    scaled = times(input, ir.minimum(from_low, from_high))
     return (ir.floor(scaled + 0.5) if round_mode == "HALF_UP" else ir.apply("rint", scaled)) * step
 
 
