@@ -198,6 +198,7 @@ def test_an_array_handle_can_go_through_a_stack(mode):
         return [g.Identity(done, controls=[g.StackPushV2(g.enter(stack), array) for stack in stacks])]
 
     def backward(index, total):
+        total = g.Identity(total)
         handles = [g.StackPopV2(g.enter(stack, "back"), elem_type=resource, controls=[total]) for stack in stacks]
         written, read = (g.TensorArrayGradV3(handle, total, source="s") for handle in handles)
         size, first = g.TensorArraySizeV3(handles[0], total), g.enter(0, "back")

@@ -20,7 +20,7 @@ from eddyflow.ir.movement import affine, narrow, reshape, unchecked_view
 from eddyflow.ir.program import Tensor
 from eddyflow.ir.shapes import carries, from_dims
 from eddyflow.ir.tracing import active, constant, current, handle
-from eddyflow.ir.types import Declared, ListType, Type, common_values, join
+from eddyflow.ir.types import Declared, ListType, Partial, Type, common_values, join
 
 UNSET = "item {} of the list has not been set"
 RAGGED = "cannot stack the list: item {} does not have shape {}"
@@ -58,7 +58,7 @@ def _emit(op: str, operands: list[Tensor], content: ListType, **attrs: Any) -> T
 def _with(content: ListType, item: Tensor) -> ListType:
     """The type of a list after `item` is put in it. The shapes that a loop saves for its gradient stay known."""
     known = carries(item.dtype, item.shape) and (item.array is not None or item.elements is not None)
-    values = tuple(item.dims()) if known else None
+    values: Partial | None = tuple(item.dims()) if known else None
     values = common_values(content.values, values) if content.item else values
     return replace(content, item=join(content.item, item.type), values=values)
 

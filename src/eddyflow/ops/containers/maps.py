@@ -27,7 +27,7 @@ def is_map(x: Tensor) -> bool:
 def _entries(x: Tensor) -> Entries:
     ir.require_eager("maps are not compiled")
     ir.check(is_map(x), "expected a map, but got {} of shape {}", x.dtype, x.shape)
-    return x.numpy()[()].entries
+    return x.numpy().item().entries
 
 
 def _holding(entries: Entries) -> Tensor:
