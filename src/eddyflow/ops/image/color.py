@@ -105,7 +105,8 @@ def adjust_contrast(images: Tensor, contrast_factor: Tensor) -> Tensor:
     ir.check(images.rank >= 3, "images need a height, a width and channels, but have shape {}", images.shape)
     require_rank(contrast_factor, 0, "contrast_factor")
     x = widened(images)
-    mean = ir.reduce("add", x, [-3, -2], keep_dims=True) / (x.shape[-3] * x.shape[-2])
+    total = ir.reduce("add", ir.cast(x, dtypes.float64), [-3, -2], keep_dims=True)
+    mean = ir.cast(total, x.dtype) / (x.shape[-3] * x.shape[-2])
     return ir.cast(times(x - mean, contrast_factor) + mean, images.dtype)
 
 
