@@ -7,7 +7,7 @@ from eddyflow.dtypes import DType
 from eddyflow.graph import PartialShape
 from eddyflow.ir import Declared, Tensor, dims, lists
 from eddyflow.ops.containers import items
-from eddyflow.ops.containers.lineage import Lineage, stacked_nodes
+from eddyflow.ops.containers.lineage import Lineage, is_stacked
 from eddyflow.ops.containers.tensor_array import TensorArray
 from eddyflow.ops.registry import Context, op
 
@@ -36,7 +36,7 @@ def tensor_array(
 ) -> tuple[TensorArray, Tensor]:
     """A new array of unset slots."""
     traits = Declared(dtype.storage, element_shape), dynamic_size, clear_after_read, identical_element_shapes
-    if ir.tracing.active() and context.path in stacked_nodes(context.graph):
+    if ir.tracing.active() and is_stacked(context):
         array = context.scratch.setdefault((Lineage, context.path), Lineage(*traits))
     else:
         array = TensorArray(*traits)
@@ -107,7 +107,7 @@ def gather(
     _check_dtype(handle, dtype)
     rows = handle.stack(items.pick(handle.contents(), indices), element_shape)
     if ir.is_iota(indices):
-        handle.mark(slice(indices.shape[0]))
+        handle.mark(0, indices.shape[0])
     else:
         items.do_each(indices.shape[0], lambda k: handle.mark(indices[k].item()))
     return rows
@@ -130,7 +130,7 @@ def concat(
     unset = count != 0 and lists.item_type(slots) is None
     row = handle.unset_shape(0)[1:] if unset else items.row_shape(slots, element_shape_except0)
     joined = items.concat(count, handle.item, row, dtype)
-    handle.mark(slice(count))
+    handle.mark(0, count)
     return joined
 
 

@@ -12,14 +12,21 @@ from eddyflow import dtypes, errors, ir
 from eddyflow.graph import Graph
 from eddyflow.ir import Declared, Dim, Tensor, dims, lists
 from eddyflow.ops.containers.tensor_array import Gradient, TensorArray
+from eddyflow.ops.registry import Context
 
 _OLDEST = ir.Cell(lambda: ir.constant(False))
 """The elder of cells that every loop must carry, wherever they are first used."""
 _PASSING = ("Identity", "Enter", "RefEnter", "Switch", "RefSwitch")
 
 
-def stacked_nodes(graph: Graph) -> set[str]:
-    """The names of the nodes whose first output is pushed on a stack."""
+def is_stacked(context: Context) -> bool:
+    """Whether the graph pushes this node's first output on a stack."""
+    if _stacked_nodes not in context.scratch:
+        context.scratch[_stacked_nodes] = _stacked_nodes(context.graph)
+    return context.path in context.scratch[_stacked_nodes]
+
+
+def _stacked_nodes(graph: Graph) -> set[str]:
     found = set()
     for node in graph.nodes.values():
         if node.op in ("StackPush", "StackPushV2") and len(node.inputs) == 2:
@@ -65,7 +72,7 @@ class Recalled(TensorArray):
     def reserve(self, size: Dim) -> None:
         raise ir.Uncompilable("an array is written through a handle from a stack")
 
-    def mark(self, key: Dim | slice) -> None:
+    def mark(self, start: Dim, count: Dim = 1) -> None:
         raise ir.Uncompilable("an array is read through a handle from a stack")
 
     def gradient(self, source: str) -> Gradient:

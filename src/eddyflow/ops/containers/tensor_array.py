@@ -101,16 +101,19 @@ class TensorArray(Resource):
         known = picked if lists.item_type(picked) or not self.uniform else slots
         return lists.to_rows(picked, self.dtype, items.item_shape(known, hint))
 
-    def mark(self, key: Dim | slice) -> None:
-        """Note that one slot, or the first so many, have been read."""
+    def mark(self, start: Dim, count: Dim = 1) -> None:
+        """Note that `count` slots from `start` have been read."""
         marks, size = self._marks.get(), lists.length(self.contents())
         fresh = marks is self._unmarked
         if marks.shape[0] != size:
             short = marks
             marks = items.when(short.shape[0] < size, short, lambda: ir.pad(short, [(0, size)]))
         if self.clears and not fresh:
-            ir.check(~marks[key], "an item of the array is read twice; make it with clear_after_read=False")
-        self._marks.set(ir.assign(marks, key, True))
+            ir.check(
+                ~ir.narrow(marks, 0, start, count),
+                "an item of the array is read twice; make it with clear_after_read=False",
+            )
+        self._marks.set(ir.update(marks, ir.full([count], True, dtypes.bool), [start]))
 
 
 class Gradient(TensorArray):
