@@ -164,12 +164,12 @@ class Point:
     def __init__(self, machine: Machine, position: Position, axis: Axis | None = None, lanes: Lanes = ONE) -> None:
         self.code, self.position, self.axis, self.lanes = machine.code, position, axis, lanes
         self.core: Value | None = None
-        self._known: dict[Expression, Value] = {}
+        self.known: dict[Expression, Value] = {}
 
     def value(self, expression: Expression) -> Value:
-        if expression not in self._known:
-            self._known[expression] = self._compute(expression)
-        return self._known[expression]
+        if expression not in self.known:
+            self.known[expression] = self._compute(expression)
+        return self.known[expression]
 
     def _compute(self, expression: Expression) -> Value:
         kind, dtype = expression.kind, expression.dtype

@@ -10,7 +10,9 @@ from eddyflow.codegen.expressions import Expression, Point, Space
 from eddyflow.codegen.gemm import write_product
 from eddyflow.codegen.loops import sweep
 from eddyflow.codegen.machine import Machine
+from eddyflow.codegen.mixing import write_mix
 from eddyflow.codegen.reductions import write_reduction, write_scan
+from eddyflow.codegen.transposition import crossing_axis, write_turned
 from eddyflow.ir import Instruction, Shape, Tensor, dims
 from eddyflow.ir.movement import Affine
 from eddyflow.passes.layout import dense_address, layout_of
@@ -19,6 +21,7 @@ _CORES: dict[str, Callable[[Space, Instruction, Expression, Expression], None]] 
     "reduce": write_reduction,
     "scan": write_scan,
     "gemm": write_product,
+    "mix": write_mix,
 }
 
 
@@ -90,6 +93,8 @@ def _store(space: Space, target: Expression, value: Expression) -> None:
     machine, axes = space.machine, space.axes(range(len(space.shape)))
     if not axes:
         return Point(machine, space.origin()).store(target, value)
+    if across := crossing_axis(space, axes):
+        return write_turned(space, axes, across, target, value)
     lanes = machine.target.lanes(space.widest)
     for position, strip in sweep(machine, space.origin(), axes[:-1], axes[-1], (lanes, lanes), space.cost):
         Point(machine, position, axes[-1], strip).store(target, value)

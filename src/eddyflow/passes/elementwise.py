@@ -66,3 +66,27 @@ class EpilogueFinder:
         moved = _remade(made, [ir.reshape(x, shape) if x.rank else x for x in made.operands], shape)
         self._near_core.add(moved)
         return ir.reshape(moved, result.shape)
+
+
+def follow_layout(walk: Walk, made: Instruction) -> Tensor | None:
+    """A function of tensors that are all transposed alike is computed in their order in memory.
+
+    This is also what keeps a channels-first network channels-last from one convolution to the next.
+    """
+    if made.op != "map" or made.results[0].rank < 2:
+        return None
+    shape = made.results[0].shape
+    long = [axis for axis, size in enumerate(shape) if size != 1]
+    addresses = [layout_of(x).address for x in made.operands if x.rank]
+    full = [address for address in addresses if all(address[axis] != 0 for axis in long)]
+    orders = {tuple(sorted(long, key=lambda axis: -abs(_typical(address[axis])))) for address in full}
+    if len(orders) != 1 or (order := [*orders.pop()]) == long:
+        return None
+    order[:0] = [axis for axis in range(len(shape)) if axis not in long]
+    operands = [ir.transpose(x, order) if x.rank else x for x in made.operands]
+    moved = _remade(made, operands, tuple(shape[axis] for axis in order))
+    return ir.transpose(moved, [order.index(axis) for axis in range(len(shape))])
+
+
+def _typical(dim: ir.Dim) -> int:
+    return int(ir.dims.substitute(dim, lambda atom: min(atom.high, 10)))

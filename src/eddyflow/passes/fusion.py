@@ -8,7 +8,7 @@ from typing import NamedTuple
 from eddyflow.ir import Block, Instruction, Tensor, dims
 from eddyflow.passes.layout import layout_of
 
-CORES = ("reduce", "gemm")
+CORES = ("reduce", "gemm", "mix")
 """A kernel has at most one of these. What it fuses after that is its epilogue."""
 
 _DEEPEST = 100

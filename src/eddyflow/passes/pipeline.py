@@ -7,14 +7,16 @@ from dataclasses import dataclass
 
 from eddyflow.ir import Block, Instruction, Tensor, Trace, Type
 from eddyflow.passes.dead_code import remove_dead_code
-from eddyflow.passes.elementwise import EpilogueFinder, compute_before_broadcast
+from eddyflow.passes.elementwise import EpilogueFinder, compute_before_broadcast, follow_layout
 from eddyflow.passes.fusion import find_virtual, is_scalar
 from eddyflow.passes.hosting import host_if_needed
 from eddyflow.passes.layout import layout_of
 from eddyflow.passes.lists import drop_unread_items, forward_constant_items
 from eddyflow.passes.products import plan_product
 from eddyflow.passes.projections import hoist_projections
+from eddyflow.passes.reductions import split_long_reduction
 from eddyflow.passes.rewriting import PREPARED, PURE, Walk
+from eddyflow.passes.winograd import use_winograd
 from eddyflow.target import Target
 
 
@@ -39,7 +41,10 @@ def optimize(trace: Trace, target: Target) -> Optimized:
     for rule in (
         compute_before_broadcast,
         hoist_projections,
+        functools.partial(use_winograd, target=target),
         functools.partial(plan_product, target=target),
+        follow_layout,
+        split_long_reduction,
         EpilogueFinder(),
     ):
         Walk(trace).run(rule)

@@ -42,7 +42,7 @@ def plan_product(walk: Walk, made: Instruction, target: Target) -> Tensor | None
         made.results[0].dtype in (dtypes.float32, dtypes.float64) or made.results[0].dtype.is_integer
     ):
         return None
-    if walk.level(*made.operands) == PREPARED and made.results[0].size <= 2**21:
+    if walk.level(made.results[0]) == PREPARED:
         return None
     (a, b), batch, depth = made.operands, made.attrs["batch"], made.attrs["depth"]
     outer, inner = a.shape[: a.rank - depth], a.shape[a.rank - depth :]

@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from eddyflow.ir import Block, Instruction, Tensor, Trace, dims, movement
+from eddyflow.passes.fusion import is_scalar
 from eddyflow.passes.layout import layout_of
 
 PREPARED, PER_RUN = -1, 0
 """Levels. A value of level `n` above these changes with the `n`-th of the loops around it, and no inner one."""
 
-PURE = frozenset("map view reshape copy iota dims concat update gather scatter reduce scan contract gemm".split())  # noqa: SIM905
+PURE = frozenset("map view reshape copy iota dims concat update gather scatter reduce scan contract gemm mix".split())  # noqa: SIM905
 LARGEST_PREPARED_PRODUCT = 2**21
 _MOST_GROWTH = 16
 
@@ -58,12 +59,15 @@ class Walk:
             before, made.operands = made.operands, [self._replaced.get(x, x) for x in made.operands]
             self._visit_inner(made, rule)
             self.trace.origin = made.origin
+            self.levels.update(dict.fromkeys(made.results, self._level_made(made)))
             new = rule(self, made)
-            if new is None and made.op == "view" and made.operands != before and made.results[0].rank:
+            if new is None and made.op == "view" and made.operands != before and not is_scalar(made.results[0]):
                 new = movement.unchecked_view(made.operands[0], made.results[0].shape, made.attrs["indices"])
             if new is None:
                 block.instructions.append(made)
-                self.levels.update(dict.fromkeys(made.results, self._level_made(made)))
+            elif not made.results[0].rank:  # a dimension may name it, so it must stay itself
+                made.op, made.operands, made.attrs = "view", [self.trace.operand(new)], {"to": (), "indices": ()}
+                block.instructions.append(made)
             else:
                 self._replaced[made.results[0]] = self.trace.operand(new)
         block.results = [self._replaced.get(x, x) for x in block.results]
@@ -93,7 +97,7 @@ def _worth_preparing(made: Instruction) -> bool:
     """Preparing is speculative, so it must be unable to fail, and must not blow a small tensor up."""
     if made.op in ("gather", "scatter") and (made.operands[1].array is None or made.operands[1].size > 1024):
         return False
-    if made.op == "gemm":
+    if made.op in ("gemm", "mix"):
         return False
     floor = LARGEST_PREPARED_PRODUCT if made.op == "contract" else 4096
     given = sum(int(layout_of(x).root.size) for x in made.operands)
