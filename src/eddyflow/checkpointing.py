@@ -14,7 +14,7 @@ from eddyflow import dtypes, errors
 from eddyflow.formats import schema
 from eddyflow.formats.checkpoint import Checkpoint, record_latest, write_checkpoint
 from eddyflow.formats.files import PathLike
-from eddyflow.graph import Graph, Node, savers
+from eddyflow.graph import Endpoint, Graph, Node, savers
 from eddyflow.graph.savers import Layout, Place, SavedTable
 from eddyflow.graph.variables import declared_shape, variable_name
 from eddyflow.variable_map import accepts_shape
@@ -118,7 +118,8 @@ def _table_op(graph: Graph, table: SavedTable, verb: str) -> str:
 
 def _match(graph: Graph, nodes: Mapping[str, Node], checkpoint: Checkpoint) -> Layout:
     """For each variable and table, the most trusted of its places that the checkpoint has."""
-    found, tables = Layout(), {}
+    found = Layout()
+    tables: dict[Endpoint, SavedTable] = {}
     for layout in chain(savers.layouts(graph, nodes), _object_names(checkpoint)):
         for name, place in layout.variables.items():
             if name in nodes and place.key in checkpoint:
@@ -156,8 +157,8 @@ def _read(graph: Graph, node: Node, checkpoint: Checkpoint, place: Place) -> np.
     saved = checkpoint.entries[place.key].dtype
     if place.converted and not (dtype.is_object or saved.is_object):
         array, saved = array.astype(dtype.numpy, copy=False), dtype
-    if place.converted and shape is not None and None not in shape and math.prod(shape) == array.size:
-        array = array.reshape(shape)
+    if place.converted and shape is not None and math.prod(sizes := [dim or 0 for dim in shape]) == array.size > 0:
+        array = array.reshape(sizes)
     if saved.storage is not dtype.storage or not accepts_shape(graph, node, array.shape):
         raise errors.InvalidArgumentError(
             f"the variable {variable_name(node)!r} is {dtype} of shape {shape if shape is None else list(shape)}, "

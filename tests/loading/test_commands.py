@@ -162,3 +162,22 @@ def test_the_page_folds_searches_and_keeps_names_as_text(folder, command):
         page.locator(".frame.open > rect").dispatch_event("click")
         assert page.locator(".frame.open").count() == 0
         assert problems == []
+
+
+def test_examples_are_given_as_json_with_the_types_that_the_graph_parses(tmp_path, command):
+    graph = ef.Graph()
+    none, records = const(graph, np.array([], object)), placeholder(graph, ef.string, "records", (None,))
+    options = {
+        "num_sparse": 0,
+        "sparse_types": [],
+        "dense_shapes": [(2,)],
+        "ragged_value_types": [],
+        "ragged_split_types": [],
+    }
+    required = [const(graph, np.zeros(0, np.float32))]
+    add(graph, "ParseExampleV2", records, none, none, const(graph, [b"size"]), none, required, name="y", **options)
+    graph.save(tmp_path / "graph.pb")
+    assert "[[1., 2.],\n [3., 4.]]" in command(
+        "run", tmp_path, "--input", 'records=[{"size": [1, 2]}, {"size": [3, 4]}]'
+    )
+    assert """'records={"size": [0.5, 0.5]}'""" in command("inspect", tmp_path)

@@ -27,7 +27,7 @@ def main(arguments: argparse.Namespace) -> None:
     for warning in caught:
         print(f"Warning: {printable(str(warning.message))}", file=sys.stderr)
     rows = [
-        (side, key, spec, ", ".join(spec.names))
+        (side, key, str(spec), ", ".join(spec.names))
         for side, specs in (("input", signature.inputs), ("output", signature.outputs))
         for key, spec in specs.items()
         if parse_endpoint(spec.name)[0] in graph.nodes

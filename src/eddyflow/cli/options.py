@@ -93,4 +93,4 @@ def prepare_call(arguments: argparse.Namespace) -> tuple[BoundSignature, dict[st
             raise errors.InvalidArgumentError(f"--input takes NAME=VALUE, once for each input, but {problem}")
         texts[name] = text
     signature = choose_signature(load_model(arguments), arguments.signature, list(texts), arguments.output)
-    return signature, {name: values.parse(name, text, signature.inputs[name]) for name, text in texts.items()}
+    return signature, {name: values.parse(signature, name, text) for name, text in texts.items()}

@@ -126,7 +126,7 @@ class _Parser:
             raise ValueError(f"expected {token!r} but found {self.take()!r}")
 
     def items(self, read: Any, closing: str) -> list[Any]:
-        found = []
+        found: list[Any] = []
         while not self.accept(closing):
             if found:
                 self.expect(",")

@@ -123,7 +123,8 @@ class _Trace:
     def signature(self) -> BoundSignature:
         graph, scope = self.session.graph, f"saved_functions/{self.name}"
         types = list(graph.function(self.name).arguments.values())
-        inputs, outputs, fed = {}, {}, []
+        inputs, outputs = {}, {}
+        fed: list[Endpoint] = []
         with _ADDING:
             for path, slot in structures.slots(self.arguments):
                 key = "_".join(map(str, path))

@@ -20,7 +20,7 @@ def callees(graph: Graph, node: Node) -> dict[str, Mapping[str, Node]]:
     for name, attribute in signature.attrs.items() if signature else ():
         if "func" in attribute.kind and name in node.attrs:
             references += node.attrs[name] if attribute.kind == "list(func)" else [node.attrs[name]]
-    found = {}
+    found: dict[str, Mapping[str, Node]] = {}
     for reference in references:
         try:
             found[reference.name] = graph.function(reference).nodes

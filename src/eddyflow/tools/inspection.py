@@ -17,10 +17,11 @@ from eddyflow.graph.roles import Roles
 from eddyflow.graph.variables import declared_shape
 from eddyflow.graph.walks import upstream
 from eddyflow.lowering.plan import ROUTING
-from eddyflow.model import BoundSignature, Model, SignatureSpec, TensorSpec, load, specs
+from eddyflow.model import BoundSignature, Model, TensorSpec, load, specs
 from eddyflow.ops import find_kernel
 from eddyflow.session import Session
 from eddyflow.tools import census
+from eddyflow.tools.features import parsed_features
 from eddyflow.tools.samples import Sample, find_sample
 
 Report = dict[str, Any]
@@ -51,7 +52,7 @@ def inspect(path: PathLike, init: bool = False, **options: Any) -> Report:
     report = {
         "path": os.fspath(path),
         **_origin(graph),
-        "signatures": {key: _signature(model, each.spec) for key, each in _stated(model).items()},
+        "signatures": {key: _signature(model, each) for key, each in _stated(model).items()},
         "functions": list(model.functions),
         "inputs": _tensors(specs.name_tensors(graph, map(tensor_name, roles.inputs))),
         "likely_outputs": {} if _stated(model) else _tensors(specs.name_tensors(graph, roles.outputs)),
@@ -102,12 +103,14 @@ def _tensors(side: Mapping[str, TensorSpec]) -> Report:
     }
 
 
-def _signature(model: Model, spec: SignatureSpec) -> Report:
+def _signature(model: Model, signature: BoundSignature) -> Report:
+    spec = signature.spec
     ends = (parse_endpoint(name)[0] for output in spec.outputs.values() for name in output.names)
     fed = {parse_endpoint(name) for each in spec.inputs.values() for name in each.names}
     ops = census.op_counts(model.graph, upstream(model.graph.nodes, ends, fed))
     sides = {"inputs": _tensors(spec.inputs), "outputs": _tensors(spec.outputs)}
-    return {"method": spec.method_name, **sides, "unsupported": _unsupported(ops)}
+    features = {name: _typed(each.dtype, each.shape) for name, each in parsed_features(signature).items()}
+    return {"method": spec.method_name, **sides, "features": features, "unsupported": _unsupported(ops)}
 
 
 def _unsupported(ops: Mapping[str, int]) -> list[str]:
@@ -171,7 +174,7 @@ def _suggest(model: Model, report: Report, init: bool, options: Mapping[str, Any
             else given
         )
         words += [word for value in given for word in (f"--{name}", os.fspath(value))]
-    # Where empty strings did not do, the model most likely decodes a file or a record.
+    # Where empty strings did not do, the model most likely decodes a file.
     files = {key: "@FILE" for key in sample.texts if sample.error and signature.inputs[key].dtype is dtypes.string}
     words += [*(word for key, text in (sample.texts | files).items() for word in ("--input", f"{key}={text}")), *choice]
     result: Report = {"command": shlex.join(words), "error": sample.error and _message(sample.error)}

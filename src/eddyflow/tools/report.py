@@ -67,6 +67,7 @@ def _sections(report: Report) -> Iterator[Section]:
             for side in ("inputs", "outputs")
             for name, entry in signature[side].items()
         ]
+        rows += [("feature", name, *_type(entry), "in a tf.Example") for name, entry in signature["features"].items()]
         lacks = f"; it needs {', '.join(signature['unsupported'])}" if signature["unsupported"] else ""
         yield f"Signature {key}{lacks}", rows
     if not report["signatures"]:

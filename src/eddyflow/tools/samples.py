@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import json
 import math
 import time
 from collections.abc import Iterator, Mapping
@@ -14,6 +15,7 @@ from eddyflow.graph import Node, parse_endpoint
 from eddyflow.graph.walks import consumers, upstream
 from eddyflow.model import BoundSignature, TensorSpec
 from eddyflow.tools import values
+from eddyflow.tools.features import parsed_features
 
 _SECONDS = 20.0
 _SIZES = (1, 8, 32, 64, 224)
@@ -31,7 +33,7 @@ class Sample:
 
     def values(self, signature: BoundSignature) -> dict[str, Any]:
         """The arrays."""
-        return {key: values.parse(key, text, signature.inputs[key]) for key, text in self.texts.items()}
+        return {key: values.parse(signature, key, text) for key, text in self.texts.items()}
 
 
 def complete(signature: BoundSignature, given: Mapping[str, Any]) -> dict[str, Any]:
@@ -45,12 +47,13 @@ def find_sample(signature: BoundSignature, given: Mapping[str, Any] | None = Non
     """Try shapes for the missing inputs, in the interpreter and on a copy of the state, until a run succeeds."""
     given, deadline = given or {}, time.monotonic() + _SECONDS
     needed = {key: signature.inputs[key] for key in signature.required_inputs(given=given)}
+    example = {name: feature.sample for name, feature in parsed_features(signature).items()}
     first: Sample | None = None
     with signature.session.copy() as session:
         session.mode = "interpret"
         trial = BoundSignature(session, signature.key, signature.spec)
         for shapes in _guesses(signature, needed):
-            sample = Sample({key: _spell(needed[key], shape) for key, shape in shapes.items()})
+            sample = Sample({key: _spell(needed[key], shape, example) for key, shape in shapes.items()})
             try:
                 trial.run({**sample.values(signature), **given}, timeout=max(deadline - time.monotonic(), 1.0))
                 return sample
@@ -62,13 +65,15 @@ def find_sample(signature: BoundSignature, given: Mapping[str, Any] | None = Non
     return first
 
 
-def _spell(spec: TensorSpec, shape: Shape) -> str:
+def _spell(spec: TensorSpec, shape: Shape, example: Mapping[str, Any]) -> str:
     """One is a valid length, index and rate of keeping; false is what flags such as `training` should be."""
     dtype = spec.dtype or dtypes.float32
     if spec.kind == "sparse":
         return repr(([[0] * len(shape or (1,))], [b"" if dtype.is_object else 1], list(shape or (1,))))
     if spec.kind == "ragged":
         return repr(values.fill("ones", shape, dtype).tolist())
+    if dtype is dtypes.string and example:
+        return json.dumps(example)
     if dtype.is_bool or dtype.is_object:
         return values.spell_fill("zeros", shape) if shape else "false" if dtype.is_bool else ""
     if shape:
@@ -80,7 +85,11 @@ def _guesses(signature: BoundSignature, needed: Mapping[str, TensorSpec]) -> Ite
     """Combinations of each input's shapes, those that depart least from the first guesses first."""
     options = [_shapes(signature, spec) for spec in needed.values()]
     seen = set()
-    in_step = (tuple(shapes[min(k, len(shapes) - 1)] for shapes in options) for k in range(len(_SIZES)))
+    # Sizes often have to agree, so those of the inputs whose rank is known first grow together.
+    growing = [
+        shapes if spec.shape is not None else shapes[:1] for shapes, spec in zip(options, needed.values(), strict=True)
+    ]
+    in_step = (tuple(shapes[min(k, len(shapes) - 1)] for shapes in growing) for k in range(len(_SIZES)))
     ranked = sorted(itertools.islice(itertools.product(*map(range, map(len, options))), 100_000), key=sum)
     mixed = (tuple(shapes[k] for shapes, k in zip(options, choice, strict=True)) for choice in ranked)
     for shapes in itertools.chain(in_step, mixed):

@@ -13,18 +13,28 @@ from typing import Any
 
 import numpy as np
 
-from eddyflow import dtypes, errors
+from eddyflow import dtypes, errors, examples
 from eddyflow.formats import files, tensors
 from eddyflow.formats.files import PathLike
-from eddyflow.model import RaggedValue, SparseValue, TensorSpec
+from eddyflow.model import BoundSignature, RaggedValue, SparseValue, TensorSpec
 from eddyflow.model.specs import format_shape
+from eddyflow.tools.features import parsed_features
 from eddyflow.tools.text import printable
 
 _FILL = re.compile(r"(zeros|ones|random):(\d+(?:x\d+)*)?")
 
 
-def parse(name: str, text: str, spec: TensorSpec) -> Any:
+def parse(signature: BoundSignature, name: str, text: str) -> Any:
     """The value that `--input name=text` means."""
+    spec = signature.inputs[name]
+    if spec.dtype is dtypes.string and re.match(r"\[?\s*\{", text) and (features := parsed_features(signature)):
+        rows = _literal(name, text, spec)
+        types = {key: feature.dtype for key, feature in features.items()}
+        rows = rows if isinstance(rows, list) else [rows]
+        if not all(isinstance(row, dict) for row in rows):
+            raise errors.InvalidArgumentError(f"the input {name!r} takes an object of features, or a list of them")
+        records = examples.from_rows(rows, types)
+        return records.reshape(()) if spec.shape == () and records.size == 1 else records
     if text.lower().endswith(".npy") and not text.startswith("@"):
         return _read_array(text)
     if found := _FILL.fullmatch(text):
@@ -33,6 +43,10 @@ def parse(name: str, text: str, spec: TensorSpec) -> Any:
         with files.reporting("read", text[1:]):
             value = Path(text[1:]).read_bytes() if text.startswith("@") else tensors.to_bytes(text)
         return np.array(value, object).reshape([1] * len(spec.shape or ()))
+    return _literal(name, text, spec)
+
+
+def _literal(name: str, text: str, spec: TensorSpec) -> Any:
     for read in (json.loads, ast.literal_eval):
         try:
             return read(text)
