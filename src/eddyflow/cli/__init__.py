@@ -18,6 +18,8 @@ COMMANDS = {
     "profile": "show where a run's time goes",
     "verify": "compare a run with TensorFlow's",
     "freeze": "write a graph whose variables are constants",
+    "predict": "score a file of data",
+    "serve": "serve a model as TensorFlow Serving does",
 }
 """Only the module of the command that is given is imported."""
 
