@@ -62,6 +62,7 @@ class Variable(Resource):
         """The array, made safe to write in place."""
         if self.shared:
             self.set(self.snapshot().copy())
+        self.changed()
         assert self.array is not None
         return self.array
 
