@@ -78,7 +78,15 @@ POOL = _build_pool()
 
 def message_classes(section: str) -> dict[str, Any]:
     """Classes by name for a package that stands alone, written as in schema.txt."""
-    file = descriptor_pool.DescriptorPool().AddSerializedFile(_describe(section, []).SerializeToString())
+    return _classes(descriptor_pool.DescriptorPool().AddSerializedFile(_describe(section, []).SerializeToString()))
+
+
+def add_package(section: str, *uses: str) -> dict[str, Any]:
+    """Classes by name for a further package in `POOL`, which refers to the messages of the packages in `uses`."""
+    return _classes(POOL.AddSerializedFile(_describe(section, list(uses)).SerializeToString()))
+
+
+def _classes(file: Any) -> dict[str, Any]:
     return {name: message_factory.GetMessageClass(each) for name, each in file.message_types_by_name.items()}
 
 
