@@ -12,7 +12,7 @@ from google.protobuf.message import DecodeError
 
 from eddyflow import dtypes, errors
 from eddyflow.formats import schema
-from eddyflow.formats.checkpoint import Checkpoint, record_latest, write_checkpoint
+from eddyflow.formats.checkpoint import Checkpoint, files_of, record_latest, write_checkpoint
 from eddyflow.formats.files import PathLike
 from eddyflow.graph import Endpoint, Graph, Node, savers
 from eddyflow.graph.savers import Layout, Place, SavedTable
@@ -27,7 +27,12 @@ Contents = Mapping[SavedTable, Sequence[np.ndarray]]
 
 
 def restore(session: Session, checkpoint: Checkpoint, must_match: bool = True) -> list[str]:
-    """Set what the checkpoint holds, all of it or none, and return the names of the variables that it lacks."""
+    """Set what the checkpoint holds, all of it or none, and return the names of the variables that it lacks.
+
+    `must_match` is for one that the user chose. Any other came with the graph, and must lie where the graph may read.
+    """
+    for path in () if must_match else files_of(checkpoint.prefix):
+        session.store.permit(path)
     graph, known = session.graph, session.variables
     nodes = known.nodes
     found = _match(graph, nodes, checkpoint)

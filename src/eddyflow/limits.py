@@ -1,7 +1,7 @@
 """Limits on what a model may ask for. They lie above real use; assign to one to change it for the process.
 
 >>> from eddyflow import limits
->>> limits.call_depth = 1000
+>>> limits.image_pixels = 2**30
 """
 
 from __future__ import annotations
@@ -12,12 +12,12 @@ graph_bytes = 2**31 - 1
 """The size of a graph file. Protobuf itself stops here."""
 
 graph_nodes = 5_000_000
-"""The nodes of a graph file, and the inputs or outputs of one node."""
+"""The nodes of a graph file with its functions, and the inputs or outputs of one node."""
 
 tensor_bytes = 16 * 2**30
-"""The size of one tensor that a file describes, such as a constant that repeats one value."""
+"""The size of one tensor that a file describes, such as a constant that repeats one value, or that an op reads."""
 
-call_depth = 200
+call_depth = 100
 """How deep function calls and control flow may nest."""
 
 inlined_nodes = 5_000_000

@@ -99,7 +99,7 @@ class Checkpoint(Mapping[str, np.ndarray]):
 
     def _join(self, name: str, wanted: Box) -> np.ndarray:
         entry, shape = self.entries[name], tuple(map(len, wanted))
-        pieces = []
+        pieces, filled = [], 0
         for part in self._parts[name]:
             box = slices.to_box(part, entry.shape)
             if box is None:
@@ -108,8 +108,10 @@ class Checkpoint(Mapping[str, np.ndarray]):
                 return self._read(name, part, shape)
             if all(shared := slices.overlap(box, wanted)):
                 pieces.append((shared, self._read(name, part, tuple(map(len, box)))[slices.within(shared, box)]))
+                if (filled := filled + pieces[-1][1].size) > math.prod(shape):
+                    break
         # The parts are read first, so that no more is allocated than the files really hold.
-        if sum(piece.size for _, piece in pieces) == math.prod(shape):
+        if filled == math.prod(shape):
             array, covered = tensors.allocate(shape, entry.dtype), np.zeros(shape, bool)
             for box, piece in pieces:
                 array[slices.within(box, wanted)] = piece
@@ -147,13 +149,13 @@ class _Bundle(Checkpoint):
             )
         record = self._records.get(tensors.to_bytes(name) if part is None else slices.part_key(name, part))
         with _reading(self._index):
-            if record is None or min(record.offset, record.size) < 0:
+            if record is None or min(record.offset, record.size, record.shard_id, self._shards) < 0:
                 raise errors.DataLossError(f"it does not say where {name!r} is")
             count = math.prod(shape)
             if record.size < count if dtype is dtypes.string else record.size != count * dtype.size:
                 raise errors.DataLossError(f"{name!r} is {dtype} of shape {list(shape)}, but has {record.size} bytes")
         path = shard_path(self.prefix, record.shard_id, self._shards)
-        if not path.exists():
+        if not path.is_file():
             raise errors.NotFoundError(f"the checkpoint's shard '{path}', which holds {name!r}, is missing")
         with _reading(path), open(path, "rb") as file:
             try:
@@ -258,10 +260,22 @@ def checkpoint_for(graph_path: Path, whole_folder: bool) -> Path | None:
     """
     stem, is_meta = graph_path.with_suffix(""), graph_path.suffix == ".meta"
     own = _prefix_of(stem) if is_meta else None
-    if whole_folder:
-        return latest_checkpoint(graph_path.parent) or own
-    latest = latest_checkpoint(graph_path.parent) if is_meta and not own else None
-    return latest if latest and latest.name.startswith(f"{stem.name}-") else own
+    latest = latest_checkpoint(graph_path.parent) if whole_folder or (is_meta and not own) else None
+    found = latest if latest and (whole_folder or latest.name.startswith(f"{stem.name}-")) else own
+    for path in files_of(found) if found else ():
+        if not files.lies_in(files.resolve(path), files.folders_of(graph_path)):
+            raise errors.PermissionDeniedError(
+                f"the checkpoint of '{graph_path}' lies outside its folder, in '{files.resolve(path).parent}'; "
+                f"to restore it, pass checkpoint={str(found)!r} to load, or --checkpoint to the command"
+            )
+    return found
+
+
+def files_of(prefix: Path) -> list[Path]:
+    """The files that belong to a checkpoint of either version."""
+    own = re.compile(re.escape(prefix.name) + r"(\.index|(\.data)?-\d{5,}-of-\d{5,})?")
+    with files.reporting("read", prefix):
+        return [path for path in _files_in(prefix.parent) if own.fullmatch(path.name)]
 
 
 def _is_bundle(prefix: Path) -> bool:

@@ -6,7 +6,7 @@ import errno
 import os
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -51,6 +51,27 @@ def reporting(verb: str, path: PathLike) -> Iterator[None]:
     except OSError as error:
         error_class = _ERROR_CLASSES.get(error.errno, errors.UnknownError)
         raise error_class(f"cannot {verb} '{path}': {error.strerror or error}") from error
+
+
+def resolve(path: PathLike) -> Path:
+    """An absolute path with no link in it."""
+    if "\0" in os.fspath(path):
+        raise errors.InvalidArgumentError(f"{os.fspath(path)!r} is not a path")
+    resolved = os.path.realpath(path)
+    # At a circle of links `realpath` gives up, and leaves those after it as they are.
+    if os.path.realpath(resolved) != resolved:
+        raise errors.InvalidArgumentError(f"the links in '{path}' go round in a circle")
+    return Path(resolved)
+
+
+def folders_of(path: Path) -> list[Path]:
+    """The folder of a file and, since a cache of downloads is made of links, the one in which it really lies."""
+    return [path.parent, resolve(path).parent]
+
+
+def lies_in(resolved: Path, roots: Iterable[Path]) -> bool:
+    """Whether a resolved path is one of `roots`, or inside one."""
+    return any(resolved.is_relative_to(resolve(root)) for root in roots)
 
 
 def foreign_kind(data: bytes) -> str | None:

@@ -48,7 +48,8 @@ def read_graph_file(path: PathLike, tags: str | Iterable[str] | None = None) -> 
         meta = message.meta_graphs[index]
         digest.update(b"%d" % index)
     graph_def = message if meta is None else meta.graph_def
-    limits.check("graph_nodes", len(graph_def.node), f"the number of nodes in '{file}'")
+    count = len(graph_def.node) + sum(len(function.node_def) for function in graph_def.library.function)
+    limits.check("graph_nodes", count, f"the number of nodes in '{file}'")
     return GraphFile(file.absolute(), graph_def, meta, digest.digest(), kind == "SavedModel")
 
 
@@ -105,7 +106,7 @@ def _locate_in(folder: Path) -> Path:
     if latest and Path(f"{latest}.meta").is_file():
         return Path(f"{latest}.meta")
     for suffix in (".meta", ".pb", ".pbtxt"):
-        found = [entry for entry in entries if entry.suffix == suffix]
+        found = [entry for entry in entries if entry.suffix == suffix and entry.is_file()]
         if len(found) == 1:
             return found[0]
         if found:

@@ -20,6 +20,7 @@ _FOOTER_SIZE = 48
 _TRAILER = struct.Struct("<BI")  # after each block: its compression and its checksum
 _BLOCK_SIZE = 256 * 1024
 _RESTART_INTERVAL = 16
+_MOST_KEY_EXPANSION = 64  # writers store every sixteenth key whole
 
 
 def checksum(*parts: Any) -> int:
@@ -63,13 +64,15 @@ def _entries(block: bytes) -> Iterator[tuple[bytes, bytes]]:
     end = len(block) - 4 * (int.from_bytes(block[-4:], "little") + 1)
     if end < 0:
         raise errors.DataLossError("a block is malformed")
-    position, key = 0, b""
+    position, key, room = 0, b"", _MOST_KEY_EXPANSION * len(block)
     while position < end:
         (shared, unshared, size), key_start = varints.read_many(block, position, 3)
         value_start = key_start + unshared
         position = value_start + size
         if shared > len(key) or position > end:
             raise errors.DataLossError("an entry overruns its block")
+        if (room := room - shared) < 0:
+            raise errors.DataLossError("a block's keys are out of all proportion to its size")
         key = key[:shared] + block[key_start:value_start]
         yield key, block[value_start:position]
 

@@ -12,7 +12,7 @@ from typing import Any, Self
 
 from eddyflow import errors
 from eddyflow.dtypes import DType
-from eddyflow.formats import schema
+from eddyflow.formats import files, schema
 from eddyflow.formats.files import PathLike
 from eddyflow.formats.graph_file import GraphFile, read_graph_file, write_graph_file
 from eddyflow.graph import attributes, protos
@@ -72,6 +72,11 @@ class Graph:
         self.__dict__.pop("nodes", None)
         if graph_def.node and graph_def.node[-1].name == INITIALIZER:
             self.initializers = [name.removeprefix("^") for name in graph_def.node.pop().input]
+
+    @property
+    def folders(self) -> list[Path]:
+        """Where its ops may read."""
+        return files.folders_of(self.file.path) if self.file else [self.folder] if self.folder else []
 
     @cached_property
     def nodes(self) -> dict[str, Node]:

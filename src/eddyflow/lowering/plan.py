@@ -60,6 +60,7 @@ class Plan:
     callees: list[Plan]
     unsupported: dict[str, str]  # an op type, and one node that has it
     routed: bool
+    size: int  # its steps, with every call inlined
     analysis: Any = None  # its frames, once they are needed
 
     def all_steps(self) -> Iterator[Step]:
@@ -78,10 +79,14 @@ class Planner:
         self.graph = graph
         self._functions: dict[tuple[Function, frozenset[int], bool], Plan] = {}
         self._open: list[Function] = []
+        self._planned_steps = 0
 
     def plan(self, feeds: Sequence[Endpoint], fetches: Sequence[Endpoint], targets: Sequence[str]) -> Plan:
         """The plan of a run. Every op on its way that is not supported is named in one error."""
-        plan = self._prune(self.graph.nodes, feeds, fetches, targets)
+        try:
+            plan = self._prune(self.graph.nodes, feeds, fetches, targets)
+        except RecursionError:
+            raise errors.ResourceExhaustedError("calls are nested deeper than Python's recursion limit") from None
         if plan.unsupported:
             listed = ", ".join(f"{op} (node {name!r})" for op, name in sorted(plan.unsupported.items()))
             raise errors.UnimplementedError(f"the run needs ops that Eddyflow does not have: {listed}")
@@ -181,7 +186,10 @@ class Planner:
             step.last_use_of = [source for source in {*step.sources(), step} if source not in kept]
             kept.update(step.last_use_of)
         routed = any(step.routing or step.node.op.startswith(MAY_WAIT) for step in ordered)
-        return Plan(entry, ordered, results, roots, called, unsupported, routed)
+        size = len(ordered) + sum(plan.size for plan in called)
+        self._planned_steps += len(ordered)  # a function is planned anew for each choice of results and attributes
+        limits.check("inlined_nodes", max(size, self._planned_steps), "the number of nodes with functions inlined")
+        return Plan(entry, ordered, results, roots, called, unsupported, routed, size)
 
     def _callees(self, step: Step) -> tuple[list[Plan], Collection[int]]:
         """The plans of the functions that a step calls, and the inputs that they use."""

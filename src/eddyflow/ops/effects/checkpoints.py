@@ -11,7 +11,7 @@ import numpy as np
 from eddyflow import errors, ir
 from eddyflow.dtypes import DType
 from eddyflow.formats import files
-from eddyflow.formats.checkpoint import Checkpoint, read_checkpoint
+from eddyflow.formats.checkpoint import Checkpoint, files_of, read_checkpoint
 from eddyflow.formats.checkpoint_writer import write_checkpoint, write_v1_checkpoint
 from eddyflow.ir import Tensor
 from eddyflow.ops.effects.files import path_of
@@ -21,27 +21,24 @@ _EAGER = "checkpoints are read and written by the interpreter"
 _SHARD_PATTERN = re.compile(r"-\?{5}-of-\d{5}$")
 
 
-def _files_of(prefix: Path) -> list[Path]:
-    own = re.compile(re.escape(prefix.name) + r"(\.index|(\.data)?-\d{5}-of-\d{5})?")
-    return [path for path in prefix.parent.iterdir() if own.fullmatch(path.name)] if prefix.parent.is_dir() else []
-
-
 def _permitted(name: np.ndarray, context: Context, write: bool = False) -> Path:
     """A checkpoint's prefix, if the graph may use the folder around it and each file that it has."""
     given = Path(_SHARD_PATTERN.sub("", path_of(name)))
     context.store.permit(given, write)
     prefix = context.store.permit(given.parent, write) / given.name
-    with files.reporting("read", prefix):
-        for path in _files_of(prefix):
-            context.store.permit(path, write)
+    for path in files_of(prefix):
+        context.store.permit(path, write)
     return prefix
 
 
 def _open(name: np.ndarray, context: Context) -> Checkpoint:
     prefix = _permitted(name, context)
-    if not any(path.is_file() for path in _files_of(prefix)):
+    if not files_of(prefix):
         raise errors.NotFoundError(f"there is no checkpoint at '{prefix}'")
-    return read_checkpoint(prefix)
+    checkpoint = read_checkpoint(prefix)
+    for path in files_of(checkpoint.prefix):  # another prefix, if the graph named a folder or one of the files
+        context.store.permit(path)
+    return checkpoint
 
 
 def _keys(names: Tensor, specs: Tensor | None, count: int) -> list[tuple[str, str]]:
@@ -128,7 +125,7 @@ def merge_checkpoints(
     ir.require_eager(_EAGER)
     destination = _permitted(destination_prefix.numpy(), context, write=True)
     sources = {_permitted(name, context, write=True): name for name in checkpoint_prefixes.numpy().reshape(-1, 1)}
-    shards = [_open(name, context) for prefix, name in sources.items() if _files_of(prefix) or not allow_missing_files]
+    shards = [_open(name, context) for prefix, name in sources.items() if files_of(prefix) or not allow_missing_files]
     ir.check(bool(shards), "none of the checkpoints to merge exists")
     parts = [((name, spec), shard) for shard in shards for name in shard for spec in shard.specs(name)]
     arrays = {key: shard.slice(*key) for key, shard in parts}
@@ -136,7 +133,7 @@ def merge_checkpoints(
     write_checkpoint(destination, arrays, {name: shard.entries[name].dtype for (name, _), shard in parts})
     for prefix in sources.keys() - {destination}:
         with files.reporting("remove", prefix):
-            for path in _files_of(prefix):
+            for path in files_of(prefix):
                 path.unlink()
         if delete_old_dirs and prefix.parent not in context.store.allowed:
             with suppress(OSError):  # it holds something else

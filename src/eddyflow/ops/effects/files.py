@@ -25,8 +25,7 @@ def read_file(filename: Tensor, *, context: Context) -> Tensor:
     store = context.store
 
     def read(name: np.ndarray) -> bytes:
-        with files.reporting("read", path := path_of(name)):
-            return store.permit(path).read_bytes()
+        return store.read_file(path_of(name))
 
     return ir.host(read, [filename], [(dtypes.string, ())], stateful=True)[0]
 

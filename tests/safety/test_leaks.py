@@ -1,0 +1,71 @@
+"""Memory stays flat. Each case has a process of its own, in which no earlier test has left room to grow into."""
+
+import gc
+import os
+import subprocess
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import eddyflow as ef
+
+
+def runs(folder):
+    """A training step with a loop and a list, a call of Python with strings, and a run that fails."""
+    ops = ef.Ops(graph := ef.Graph())
+    x, k = ops.placeholder(ef.float32, shape=[None, 3]), ops.placeholder(ef.int32, shape=[])
+    rows = ops.scan(lambda ops, state, row: state + row, x, np.zeros(3, np.float32))
+    step = ops.variable(np.zeros(3, np.float32)).assign_add(ops.gather(rows, k, 0))
+    text, session = ops.apply("AsString", k), ef.Session(graph)
+
+    def run(number):
+        with suppress(ef.errors.InvalidArgumentError):
+            feeds = {x: np.ones((1 + number % 5, 3), np.float32), k: np.array(9 * (number % 10 == 0), np.int32)}
+            session.run([rows, text] if number % 4 == 0 else rows, feeds, [step])
+
+    return run
+
+
+def cycles(folder):
+    """Load, trace, compile, link, run and close, with nothing taken from the cache."""
+    from eddyflow.jit import cache
+
+    cache.read = lambda name: None
+    ops = ef.Ops(graph := ef.Graph())
+    x = ops.placeholder(ef.float32, shape=[])
+    ef.Session(graph).export(folder, {"serving_default": ef.Signature({"x": x}, {"y": x * ops.variable(2.0)})})
+
+    def cycle(number):
+        model = ef.load(folder)
+        assert model(x=number)["y"] == 2 * number
+        model.close()
+
+    return cycle
+
+
+def growth(case, count):
+    """The bytes that the process gains over `count` calls, after a fifth as many to settle."""
+    sizes = []
+    with tempfile.TemporaryDirectory() as folder:
+        call = case(folder)
+        for calls in (count // 5, count):
+            for number in range(calls):
+                call(number)
+            gc.collect()
+            sizes.append(int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE"))
+    return sizes[1] - sizes[0]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+@pytest.mark.parametrize(("case", "count", "allowed"), [("runs", 100_000, 2**19), ("cycles", 1000, 2**21)])
+def test_memory_is_flat(case, count, allowed):
+    gained = subprocess.check_output([sys.executable, __file__, case, str(count)], timeout=900)
+    assert int(gained) < allowed
+
+
+if __name__ == "__main__":
+    print(growth(globals()[sys.argv[1]], int(sys.argv[2])))
