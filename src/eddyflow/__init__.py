@@ -41,12 +41,15 @@ from eddyflow.session import Session
 if TYPE_CHECKING:
     from eddyflow import training
     from eddyflow.building import *
+    from eddyflow.scoring import predict
 else:
 
     def __getattr__(name: str) -> Any:
         """The names for building are imported on first use, so that running a model does not pay for them."""
         if name == "training":
             return importlib.import_module("eddyflow.training")
+        if name == "predict":
+            return importlib.import_module("eddyflow.scoring").predict
         # A submodule's name comes here too, just before it is imported.
         if name.startswith("_") or importlib.util.find_spec(f"eddyflow.{name}"):
             raise AttributeError(f"module 'eddyflow' has no attribute {name!r}")
