@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import logging
+import multiprocessing
 import os
 import statistics
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -14,7 +16,7 @@ import numpy as np
 Call = Callable[[], Any]
 
 PEER_THREADS = sorted({1, len(os.sched_getaffinity(0))})  # a peer runs with each, and its better time counts
-SETTLING = 0.02  # seconds for the previous engine's threads to stop spinning
+SETTLING = 0.05  # seconds for the previous engine's threads to stop spinning
 
 
 def median_seconds(call: Call, seconds: float) -> float:
@@ -89,3 +91,9 @@ def session_callable(
     call = session._make_callable_from_options(CallableOptions(feed=feeds, fetch=fetches, target=targets))
     call.owner = session
     return call
+
+
+def in_own_process(function: Callable[..., Any], *arguments: Any) -> Any:
+    """The result of a call in a new interpreter, which shares no imports, threads or peak memory with other calls."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(function, *arguments).result()

@@ -81,7 +81,12 @@ def file_contest(action: str, n: int, folder: Path) -> Contest:
             return session.run([y.name], draw.feeds)
 
     def checked(act: Call, read_back: Call) -> Call:
-        return lambda: (act(), [read_back()])[1]
+        def call() -> list[Any]:
+            with theirs.graph.as_default():  # a Saver needs graph mode
+                act()
+            return [read_back()]
+
+        return call
 
     def first_saved(name: str) -> Any:
         return tf.train.load_variable(prefix + name, "w0")
