@@ -85,6 +85,11 @@ def random_value(rng, kind, allowed=None):
     return rng.choice([each for each in pools[kind] if each in allowed] or allowed if allowed else pools[kind])
 
 
+def other(ops, value):
+    """A value of the same rank and another shape, which leaves the sizes unknown until the run."""
+    return ops.apply("Tile", value, np.full(len(value.shape), 2, np.int32))
+
+
 def add_op(rng, graph):
     """Put any op in the graph's place. Its inputs pass through a branch on the feed, so that nothing is folded."""
     signature = find_signature(rng.choice(op_types()))
@@ -97,9 +102,12 @@ def add_op(rng, graph):
     x = ops.placeholder(ef.float32, shape=[2, 3], name="x")
     inputs = []
     for dtype in [dtype for each in signature.inputs for dtype in each.dtypes(attrs)]:
+        dtype = rng.choice(TYPES) if dtype in (ef.resource, ef.variant) or rng.random() < 0.05 else dtype
         value = ops.constant(random_array(rng, dtype))
         if rng.random() < 0.6 and dtype is not ef.string:
             value = ops.apply("SelectV2", x[0, 1] > 0, value, np.zeros((), dtype.numpy))
+        elif rng.random() < 0.3:
+            value = ops.cond(x[0, 1] > 0, lambda ops, value=value: value, lambda ops, value=value: other(ops, value))
         inputs.append(ef.graph.parse_endpoint(value.name))
     built.add(ef.graph.Node("end", signature.name, inputs, [], attrs))
     graph.CopyFrom(built.to_proto())

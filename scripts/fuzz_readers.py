@@ -1,7 +1,8 @@
 """Fuzz the readers of files with atheris: `python scripts/fuzz_readers.py {checkpoints,tensors,graphs} FOLDER`.
 
 A find is anything but a result or an `eddyflow.errors.Error`: another exception, a crash or a hang. The first input of
-each kind is kept in FOLDER/finds, and the search goes on. `--replay` runs the finds again.
+each kind is kept in FOLDER/finds, and the search goes on. `--replay` runs the finds again. Graphs run
+against guard pages, so that a stray access of native code is a crash.
 """
 
 import argparse
@@ -18,6 +19,8 @@ from contextlib import suppress
 from pathlib import Path
 
 import atheris
+
+sys.path.append(str(Path(__file__).absolute().parents[1] / "tests"))
 
 SEPARATOR = b"<shard>"
 MEMORY_CAP = 4 * 2**30
@@ -94,7 +97,9 @@ def read_tensor(data):
         array, dtype = tensors.to_array(proto), tensors.to_dtype(proto.dtype)
         assert array.dtype == dtype.numpy and array.shape == tensors.to_shape(proto.tensor_shape)
         again = tensors.to_array(tensors.from_array(array, dtype))
-        assert again.tolist() == array.tolist() if array.size and dtype.is_object else again.tobytes() == array.tobytes()
+        assert (
+            again.tolist() == array.tolist() if array.size and dtype.is_object else again.tobytes() == array.tobytes()
+        )
 
 
 def graph_seeds():
@@ -144,9 +149,14 @@ def search(target, folder, seconds):
     with atheris.instrument_imports(include=["eddyflow"], exclude=["eddyflow.codegen", "eddyflow.passes"]):
         for number, seed in enumerate(TARGETS[target][0]()):
             (folder / "corpus" / f"seed-{number}").write_bytes(seed)
+        if target == "graphs":
+            import fuzz_graphs
+            import guard_pages
+
+            guard_pages.install()
         options = [f"-max_total_time={seconds}", "-timeout=60", "-max_len=16384", "-print_final_stats=1"]
         options += [f"-artifact_prefix={folder}/finds/", "-rss_limit_mb=0", str(folder / "corpus")]
-        mutator = {"custom_mutator": __import__("fuzz_graphs").mutate} if target == "graphs" else {}
+        mutator = {"custom_mutator": fuzz_graphs.mutate} if target == "graphs" else {}
         atheris.Setup([sys.argv[0], *options], attempt, **mutator)
         atheris.Fuzz()
 

@@ -6,6 +6,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from eddyflow import errors
 
 graph_bytes = 2**31 - 1
@@ -24,7 +27,7 @@ inlined_nodes = 5_000_000
 """The nodes of one run once its functions are inlined."""
 
 run_bytes = 64 * 2**30
-"""The memory that one run may allocate."""
+"""The scratch memory of one compiled run, and the size of any one tensor that a run computes."""
 
 image_pixels = 2**29
 """Height times width times frames of one decoded image."""
@@ -39,3 +42,12 @@ def check(limit: str, amount: int, what: str) -> None:
         raise errors.ResourceExhaustedError(
             f"{what} is {amount:,}, over the limit of {allowed:,}; set eddyflow.limits.{limit} to allow more"
         )
+
+
+@contextmanager
+def memory_for(what: str) -> Iterator[None]:
+    """Turn the system's refusal of memory into Eddyflow's."""
+    try:
+        yield
+    except MemoryError:
+        raise errors.ResourceExhaustedError(f"there is not enough memory for {what}") from None

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import weakref
 from contextlib import suppress
 from pathlib import Path
 
@@ -65,6 +66,25 @@ def growth(case, count):
 def test_memory_is_flat(case, count, allowed):
     gained = subprocess.check_output([sys.executable, __file__, case, str(count)], timeout=900)
     assert int(gained) < allowed
+
+
+@pytest.mark.parametrize("mode", ["native", "interpret"])
+def test_close_frees_the_weights_without_waiting_for_the_collector(mode, tmp_path):
+    ops = ef.Ops(graph := ef.Graph())
+    x = ops.placeholder(ef.float32, shape=[])
+    y = x * ops.variable(np.ones(9, np.float32), name="w")
+    ef.Session(graph).export(tmp_path, {"serving_default": ef.Signature({"x": x}, {"y": y})})
+    model = ef.load(tmp_path, mode=mode)
+    for _ in range(2):  # the first run compiles, and the compiler's garbage may wait
+        gc.collect()
+        model(x=1.0)
+    weights = weakref.ref(model.session.store.variables["w"].array)
+    gc.disable()
+    try:
+        model.close()
+        assert weights() is None
+    finally:
+        gc.enable()
 
 
 if __name__ == "__main__":

@@ -94,14 +94,17 @@ def test_calls_that_double_at_each_level_are_refused_before_they_run(mode):
 
 @both_modes
 def test_loops_nested_past_the_limit_are_refused(mode):
-    graph = ef.Graph()
-    last = placeholder(graph, ef.float32, "x")
-    for level in range(depth := 1200):
-        last = add(graph, "Enter", last, frame_name=f"loop{level}", T=ef.float32)
-    for _ in range(depth):
-        last = add(graph, "Exit", last, T=ef.float32)
+    def run(depth):
+        last = placeholder(graph := ef.Graph(), ef.float32, "x")
+        for level in range(depth):
+            last = add(graph, "Enter", last, frame_name=f"loop{level}", T=ef.float32)
+        for _ in range(depth):
+            last = add(graph, "Exit", last, T=ef.float32)
+        return ef.Session(graph, mode=mode).run(last, {"x": 1.0})
+
+    assert run(limits.call_depth) == 1
     with pytest.raises(ResourceExhaustedError, match="call_depth"):
-        ef.Session(graph, mode=mode).run(last, {"x": 1.0})
+        run(1200)
 
 
 @pytest.mark.parametrize("text", [False, True])

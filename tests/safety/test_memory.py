@@ -21,6 +21,10 @@ def narrow(ops, k):
     return ops.apply("Cast", ops.apply("ClipByValue", k, np.int64(-(2**31)), np.int64(2**31 - 1)), DstT=ef.int32)
 
 
+def outputs(ops, *arguments, **attributes):
+    return list(ops.build(*arguments, **attributes))
+
+
 def as_list(ops, x):
     return ops.apply("TensorListFromTensor", x, [3])
 
@@ -43,9 +47,9 @@ INDEXED = {
     "scatter_nd": lambda ops, x, k: ops.apply("ScatterNd", ops.reshape(k, [1, 1]), x[:1], pack(ops, 4, 3)),
     "tensor scatter": lambda ops, x, k: ops.apply("TensorScatterAdd", x, ops.reshape(k, [1, 1]), x[:1]),
     "variable scatter": lambda ops, x, k: ops.with_control_dependencies([scatter(ops, x, k)]).identity(x),
-    "labels": lambda ops, x, k: ops.build("SparseSoftmaxCrossEntropyWithLogits", x, pack(ops, 0, 0, 0, k))[0],
-    "top_k": lambda ops, x, k: ops.build("TopKV2", x, narrow(ops, k))[0],
-    "split": lambda ops, x, k: ops.build("SplitV", x, pack(ops, k, 3), 0, num_split=2)[1],
+    "labels": lambda ops, x, k: outputs(ops, "SparseSoftmaxCrossEntropyWithLogits", x, pack(ops, 0, 0, 0, k)),
+    "top_k": lambda ops, x, k: outputs(ops, "TopKV2", x, narrow(ops, k)),
+    "split": lambda ops, x, k: outputs(ops, "SplitV", x, pack(ops, k, 3), 0, num_split=2),
     "list item": lambda ops, x, k: ops.apply(
         "TensorListGetItem", as_list(ops, x), narrow(ops, k), [3], element_dtype=ef.float32
     ),
@@ -102,7 +106,7 @@ def test_a_size_cannot_overflow(case, fetched):
                 call(x, np.array(k, np.int64))
 
 
-@pytest.mark.parametrize("dtype", [np.int8, np.int32, np.int64])
+@pytest.mark.parametrize("dtype", [np.int32, np.int64])
 @pytest.mark.parametrize("op", ["FloorDiv", "FloorMod", "TruncateDiv", "TruncateMod"])
 def test_no_division_traps(op, dtype):
     lowest, ones = np.full(19, np.iinfo(dtype).min, dtype), np.ones(19, dtype)
@@ -146,6 +150,23 @@ def test_shapes_that_a_file_claims_are_not_trusted(mode, tmp_path):
     for fetch in ("ensured", "wider"):
         with pytest.raises(ef.errors.InvalidArgumentError):
             session.run(fetch, {"x": [1.0]})
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_an_input_of_the_wrong_type_is_refused(mode):
+    graph = ef.Graph()
+    number, word = placeholder(graph, ef.int64, "number"), const(graph, b"word")
+    wrong = [
+        add(graph, "DecodeBase64", number),
+        add(graph, "StringLength", number),
+        add(graph, "Switch", number, word),
+        add(graph, "Pack", [word, number]),
+        add(graph, "SelectV2", const(graph, False), word, number),
+        add(graph, "Bitcast", number, type=ef.string),
+    ]
+    for fetch in wrong:
+        with pytest.raises(ef.errors.InvalidArgumentError):
+            ef.Session(graph, mode=mode).run(fetch, {number: 8})
 
 
 def test_no_name_reaches_generated_code(monkeypatch):

@@ -3,7 +3,6 @@
 import random
 import signal
 import sys
-import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -21,7 +20,9 @@ signals = pytest.mark.skipif(sys.platform == "win32", reason="it sets a timer th
 BODIES = {
     "scalar": lambda ops, x, total: x * 0.5 + 1.0,
     "product": lambda ops, x, total: ops.math.tanh(x @ x),
-    "inner loop": lambda ops, x, total: ops.while_loop(lambda ops, j, y: j < 3, lambda ops, j, y: (j + 1, -y), [0, x])[1],
+    "inner loop": lambda ops, x, total: ops.while_loop(lambda ops, j, y: j < 3, lambda ops, j, y: (j + 1, -y), [0, x])[
+        1
+    ],
     "update": lambda ops, x, total: ops.with_control_dependencies([total.assign_add(np.ones(999))]).identity(x),
 }
 
@@ -74,13 +75,9 @@ def test_an_endless_loop_is_stopped_and_the_session_goes_on(body, mode):
 
 def test_a_timeout_ends_the_wait_for_another_run():
     session, run, _ = looping("update", "native")
-    other = threading.Thread(target=lambda: pytest.raises(DeadlineExceededError, run, ENDLESS, timeout=1))
-    other.start()
-    while not session.store.lock.writing and other.is_alive():
-        time.sleep(0.001)
-    with pytest.raises(DeadlineExceededError):
-        run(1, timeout=0.01)
-    other.join()
+    with session.store.lock.exclusive(), pytest.raises(DeadlineExceededError):
+        in_another_thread(lambda: run(1, timeout=0.01))
+    assert run(1) == 1
 
 
 @signals

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from eddyflow import errors
+from eddyflow import errors, limits
 
 PathLike = str | os.PathLike[str]
 
@@ -47,7 +47,8 @@ _FOREIGN_MARKS = [
 def reporting(verb: str, path: PathLike) -> Iterator[None]:
     """Turn the system's errors into Eddyflow's."""
     try:
-        yield
+        with limits.memory_for(f"'{path}'"):
+            yield
     except OSError as error:
         error_class = _ERROR_CLASSES.get(error.errno, errors.UnknownError)
         raise error_class(f"cannot {verb} '{path}': {error.strerror or error}") from error
@@ -106,19 +107,21 @@ def sync_folder(folder: Path) -> None:
 
 
 @contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """Take turns with other writers into a folder: threads and, where the system can, processes."""
+def locked(folder: Path) -> Iterator[bool]:
+    """Take turns with other writers into a folder: threads and, where the system can, processes. Says if it can."""
     if sys.platform == "win32":
         with _WRITING:
-            yield
+            yield False
         return
     import fcntl
 
     descriptor = os.open(folder, os.O_RDONLY)
     try:
+        alone = False
         with suppress(OSError):  # some network file systems have no locks
             fcntl.flock(descriptor, fcntl.LOCK_EX)
-        yield
+            alone = True
+        yield alone
     finally:
         with suppress(OSError):
             fcntl.flock(descriptor, fcntl.LOCK_UN)  # closing would not do, had a child process been forked meanwhile

@@ -19,20 +19,24 @@ _CURRENT_FOLDER, _RENAME_EXCHANGE = -100, 2
 def staged(target: Path) -> Iterator[Path]:
     """An empty folder that takes the place of `target` when the block ends well."""
     target.parent.mkdir(parents=True, exist_ok=True)
-    staging = files.temporary_beside(target)
-    staging.mkdir()
-    try:
-        yield staging
-        files.sync_folder(staging)
-        with files.locked(target.parent):
+    prefix = f".{target.name[:50]}.staging-"
+    staging = target.with_name(prefix + os.urandom(8).hex())
+    with files.locked(target.parent) as alone:
+        for entry in target.parent.iterdir() if alone else ():
+            if entry.name.startswith(prefix):  # a killed process left it
+                shutil.rmtree(entry, ignore_errors=True)
+        staging.mkdir()
+        try:
+            yield staging
+            files.sync_folder(staging)
             if target.exists():
                 shutil.copymode(target, staging)
                 _exchange(staging, target)
             else:
                 staging.rename(target)
             files.sync_folder(target.parent)
-    finally:
-        shutil.rmtree(staging, ignore_errors=True)
+        finally:
+            shutil.rmtree(staging, ignore_errors=True)
 
 
 def _exchange(a: Path, b: Path) -> None:

@@ -63,10 +63,8 @@ def allocate(shape: Sequence[int], dtype: DType) -> np.ndarray:
     """An unfilled array of a size that a file claims."""
     what = f"a {dtype} tensor of shape {list(shape)}"
     limits.check("tensor_bytes", math.prod(shape) * dtype.size, f"the size in bytes of {what}")
-    try:
+    with limits.memory_for(what):
         return np.empty(shape, dtype.numpy)
-    except MemoryError:
-        raise errors.ResourceExhaustedError(f"there is not enough memory for {what}") from None
 
 
 def string_array(values: Sequence[bytes]) -> np.ndarray:

@@ -21,14 +21,19 @@ from eddyflow.formats.files import temporary_beside
 
 _SUFFIX = ".code"
 _WRITES_BETWEEN_TRIMS = 64
+_ABOVE_THE_COMPILER = ("builder", "cli", "export", "gradients", "scoring", "serving", "tools", "training")
 
 
 @cache
 def _compiler() -> str:
-    """What tells this compiler from any other."""
-    sources = sorted(Path(__file__).parents[1].rglob("*.py"))
-    stamps = [(str(path), (status := path.stat()).st_mtime_ns, status.st_size) for path in sources]
-    return repr((sys.version, llvmlite.__version__, np.__version__, stamps))
+    """What tells this compiler from any other. Times and sizes would not: many installers give every file one time."""
+    digest, package = hashlib.sha256(), os.path.dirname(os.path.dirname(__file__))
+    for place, folders, names in os.walk(package):
+        folders[:] = sorted({*folders} - {"__pycache__", *(_ABOVE_THE_COMPILER if place == package else ())})
+        for name in sorted(names):
+            with contextlib.suppress(OSError), open(os.path.join(place, name), "rb", buffering=0) as file:
+                digest.update(os.fsencode(name) + b"\0" + file.read())
+    return repr((sys.version, llvmlite.__version__, np.__version__, digest.hexdigest()))
 
 
 def key(*parts: object) -> str:

@@ -44,7 +44,7 @@ class Workspace:
             raise self._located(error, site) from error.__cause__
         except MemoryError as cause:
             raise self._located(errors.ResourceExhaustedError(f"out of memory: {cause}"), site) from None
-        except (ArithmeticError, LookupError, TypeError, ValueError) as cause:
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as cause:
             raise self._located(
                 errors.InvalidArgumentError(f"the op does not take its inputs: {cause}"), site
             ) from cause
