@@ -7,6 +7,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from threading import current_thread
 
 import pytest
 
@@ -28,6 +29,18 @@ def test_an_endless_loop_is_stopped(start, export, tmp_path):
     status, body = client.post("m:predict", {"inputs": 2})
     assert status == 504 and "--timeout" in body["error"]
     assert client.post("m:predict", {"inputs": 0})[0] == 200
+
+
+def test_quick_runs_skip_the_workers_until_one_is_slow(serving, start, models, monkeypatch):
+    threads, run = [], serving.version.Endpoint.run
+    monkeypatch.setattr(
+        serving.version.Endpoint, "run", lambda *all: threads.append(current_thread().name) or run(*all)
+    )
+    client = start(models / "line", warm_up=False).client
+    for quick_seconds in [60] * 5 + [0] * 2:
+        monkeypatch.setattr(serving.dispatch, "_QUICK_SECONDS", quick_seconds)
+        assert client.post("m:predict", {"inputs": [2]}) == (200, {"outputs": [3.0]})
+    assert [name == "eddyflow-server" for name in threads] == [False] * 3 + [True] * 3 + [False]
 
 
 def test_a_run_that_cannot_be_stopped_is_still_answered(start, models, gate):
@@ -122,7 +135,15 @@ def test_the_command_takes_tensorflow_servings_flags_and_stops_on_a_signal(servi
             port = re.fullmatch(r"REST  http://127\.0\.0\.1:(\d+)/v1/models/m\n", process.stdout.readline())[1]
             assert process.stdout.readline().startswith("gRPC  127.0.0.1:")
             assert type(rest)(int(port)).post("m:predict", {"instances": [2]})[1] == {"predictions": [3.0]}
-            process.send_signal(signal.SIGTERM)
+            with socket.create_connection(("127.0.0.1", int(port))) as line:
+                head = b"POST /v1/models/m:predict HTTP/1.1\r\nHost: a\r\nExpect: 100-continue\r\nContent-Length: 14"
+                line.sendall(head + b"\r\n\r\n")
+                assert line.recv(100).startswith(b"HTTP/1.1 100")
+                process.send_signal(signal.SIGTERM)
+                with pytest.raises(subprocess.TimeoutExpired):
+                    process.wait(1)
+                line.sendall(b'{"inputs":[2]}')
+                assert line.recv(100).startswith(b"HTTP/1.1 200")
             assert process.wait(60) == 0
         finally:
             process.kill()

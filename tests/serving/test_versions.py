@@ -142,6 +142,14 @@ def test_a_new_version_is_warmed_with_the_shapes_of_real_requests(start, add, un
     assert [(1, 3)] in gate.runs
 
 
+def test_a_new_version_may_have_other_inputs(start, add, until):
+    client = start(base := add(1).parent).client
+    answering(client)
+    z = ef.Ops(graph := ef.Graph()).placeholder(ef.int32, shape=[None])
+    ef.Session(graph).export(base / "2", {"serving_default": ef.Signature({"z": z}, {"y": z + 2})})
+    until(lambda: answering(client) == 2)
+
+
 def test_nothing_to_serve_is_an_error(start, add, tmp_path):
     with pytest.raises(ef.errors.NotFoundError, match="nowhere"):
         start(tmp_path / "nowhere")

@@ -5,8 +5,8 @@ from __future__ import annotations
 import asyncio
 import socket
 import threading
-from concurrent.futures import Future
-from contextlib import AsyncExitStack
+from concurrent.futures import Future, InvalidStateError
+from contextlib import AsyncExitStack, suppress
 from typing import Any, Self
 
 import grpc
@@ -52,7 +52,8 @@ class Server:
         )
         self._started: Future[None] = Future()
         self._stopping: Future[None] = Future()
-        self._thread = threading.Thread(target=self._run, name="eddyflow-server", daemon=True)
+        # Not Thread.join: once Ctrl-C has interrupted that, Python takes the thread for finished.
+        self._stopped = threading.Event()
 
     @property
     def _grace(self) -> float:
@@ -61,19 +62,24 @@ class Server:
 
     def start(self) -> Self:
         """Return when every model is loaded and both ports listen."""
-        self._thread.start()
-        self._started.result()
+        threading.Thread(target=self._run, name="eddyflow-server", daemon=True).start()
+        try:
+            self._started.result()
+        except KeyboardInterrupt:
+            self._stopping.set_result(None)
+            raise
         return self
 
     def wait(self) -> None:
         """Block until the server has stopped."""
-        self._thread.join()
+        self._stopped.wait()
 
     def stop(self) -> None:
         """Take no more requests, and return when those under way are answered."""
-        if not self._stopping.done():
-            self._stopping.set_result(None)
-        self.wait()
+        if self._started.done():
+            with suppress(InvalidStateError):
+                self._stopping.set_result(None)
+            self.wait()
 
     def __enter__(self) -> Self:
         return self.start()
@@ -89,6 +95,8 @@ class Server:
             if self._started.done():
                 raise
             self._started.set_exception(error)
+        finally:
+            self._stopped.set()
 
     async def _serve(self) -> None:
         models = self._catalog.models.values()

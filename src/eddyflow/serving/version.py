@@ -123,7 +123,7 @@ class Endpoint:
             outputs = self.signature(**inputs) if plain else self.signature.run(inputs, keys, timeout)
         except errors.InvalidArgumentError as error:
             for key, array in inputs.items():
-                if not _fits(array.shape, spec := self.signature.inputs[key]):
+                if (spec := self.signature.inputs.get(key)) and not _fits(array.shape, spec):
                     error.trail.append(f"the input {key!r} is declared {spec}, but got {format_shape(array.shape)}")
             raise
         for key in self._ops:
