@@ -113,8 +113,8 @@ def test_uninitialised_variables_and_training_are_refused(tmp_path):
     with pytest.raises(FailedPreconditionError, match="'mean' is uninitialised"):
         session.export(tmp_path / "model", {"serving_default": ef.Signature({"x": "x"}, {"y": "y"})})
     ops = ef.Ops(ef.Graph())
-    step = ops.resource_scatter_add(ops.variable([1.0]), [0], [1.0])
-    with pytest.raises(FailedPreconditionError, match="ResourceScatterAdd"):
+    step = ops.build("ResourceApplyGradientDescent", ops.variable([1.0]).handle, 0.5, [1.0])
+    with pytest.raises(FailedPreconditionError, match="ResourceApplyGradientDescent"):
         ef.freeze(ef.Session(ops.scope.graph), step)
 
 
@@ -222,3 +222,80 @@ def test_a_tensorflow_2_model_is_exported_again_and_frozen(tmp_path):
     with tf.compat.v1.Session(graph=tf.Graph()) as theirs:
         tf.import_graph_def(tf.compat.v1.GraphDef.FromString(frozen.to_proto().SerializeToString()), name="")
         assert theirs.run(spec.outputs["y"].name, {spec.inputs["x"].name: 1.0}) == 29
+
+
+def loop_over_refs():
+    """Counts to 3 in a ref variable, through a frame and a RefSwitch, and then returns the ref of one more addition."""
+    ops = ef.Ops(graph := ef.Graph())
+    count = ops.ref_variable([], ef.int32, name="count")
+    merge = ops.merge([entered := ops.enter(0, "loop"), entered])
+    running = ops.loop_cond(merge.output < 3)
+    switch = ops.switch_cond(merge.output, running)
+    inside = ops.ref_switch(ops.ref_enter(count, "loop", is_constant=True), running).output_true
+    ops.close_loop(merge, ops.next_iteration(ops.identity(ops.assign_add(inside, switch.output_true * 0 + 1))))
+    last = ops.assign_add(count, ops.exit(switch.output_false) * 10)
+    session = ef.Session(graph)
+    session.run(ops.assign(count, 0))
+    return session, ef.Signature({}, {"count": last})
+
+
+def test_refs_in_loops_are_exported_as_resources(tmp_path):
+    session, signature = loop_over_refs()
+    session.export(tmp_path / "model", {"serving_default": signature})
+    model = ef.load(tmp_path / "model")
+    assert not any(node.op.startswith("Ref") for node in model.graph)
+    answers = [session.run(signature.outputs)["count"] for _ in range(2)]
+    assert [model()["count"] for _ in range(2)] == answers == [33, 374]
+    loaded = pytest.importorskip("tensorflow").saved_model.load(str(tmp_path / "model"))
+    assert [loaded.signatures["serving_default"]()["count"] for _ in range(2)] == answers
+
+
+def test_tensorflow_loads_a_signature_that_returns_a_ref(tmp_path):
+    tf = pytest.importorskip("tensorflow")
+    batch_norm().export(tmp_path / "model", {"serving_default": ef.Signature({}, {"mean": "mean"})})
+    loaded = tf.saved_model.load(str(tmp_path / "model"))
+    assert loaded.signatures["serving_default"]()["mean"] == 2
+
+
+@pytest.mark.parametrize("prefix", ["", "Resource"])
+@pytest.mark.parametrize(
+    ("op", "arguments"),
+    [
+        ("ScatterUpdate", ([2, 0], [[7, 8], [9, 10]])),
+        ("ScatterAdd", ([[1], [1]], 5)),
+        ("ScatterSub", (1, [5, 6])),
+        ("ScatterNdMax", ([[0, 1]], [9])),
+        ("StridedSliceAssign", ([1], [2], [1], [[7, 8]])),
+    ],
+)
+def test_a_frozen_scatter_gives_the_new_value(prefix, op, arguments):
+    ops, start = ef.Ops(graph := ef.Graph()), np.int32([[1, 2], [3, 4], [5, 6]])
+    variable = ops.variable(start) if prefix else ops.ref_variable([3, 2], ef.int32)
+    if not prefix:
+        ops.with_init_scope().assign(variable, start)
+    write = ops.build(prefix + op, variable.handle if prefix else variable, *arguments)
+    after, session = ops.with_control_dependencies([write]).identity(variable), ef.Session(graph, mode="interpret")
+    with pytest.warns(UserWarning, match="store nothing"):
+        frozen = ef.freeze(session, after)
+    expected = session.run(after).tolist()
+    assert ef.Session(frozen, mode="interpret").run(after).tolist() == expected != start.tolist()
+    tf = pytest.importorskip("tensorflow").compat.v1
+    with tf.Session(graph=tf.Graph()) as theirs:
+        tf.import_graph_def(tf.GraphDef.FromString(frozen.to_proto().SerializeToString()), name="")
+        assert theirs.run(after.output.name).tolist() == expected
+
+
+def test_a_read_that_would_miss_a_write_is_not_frozen():
+    ops = ef.Ops(graph := ef.Graph())
+    count = ops.variable(0, name="count")
+    between = ops.with_control_dependencies([count.assign_add(1)]).constant(1)
+    indirectly = ops.with_control_dependencies([between]).identity(count)
+
+    def step(ops, i):
+        count.assign_add(1)
+        return [i + count]
+
+    [in_a_loop] = ops.while_loop(lambda ops, i: i < 9, step, [0])
+    for output in (indirectly, in_a_loop):
+        with pytest.raises(FailedPreconditionError, match="reads 'count' after"):
+            ef.freeze(ef.Session(graph), output)

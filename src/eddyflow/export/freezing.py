@@ -17,7 +17,7 @@ from eddyflow.dtypes import DType
 from eddyflow.export import tables
 from eddyflow.graph import VARIABLE_OPS, Endpoint, Function, FunctionRef, Graph, Node, parse_endpoint, variable_name
 from eddyflow.graph.copying import free_name, with_functions
-from eddyflow.graph.walks import upstream
+from eddyflow.graph.walks import consumers, downstream, upstream
 from eddyflow.lowering.plan import ROUTING
 from eddyflow.session import Session
 from eddyflow.state import Store
@@ -30,13 +30,22 @@ Arguments = tuple[tuple[int, DType], ...]
 
 _PASSING = {"Identity", "RefIdentity", *ROUTING}
 _CALLS = ("PartitionedCall", "StatefulPartitionedCall")
+_SHAPE_QUERIES = ("VariableShape", "VarIsInitializedOp", "IsVariableInitialized", "DisableCopyOnRead")
 _BRANCHES = ("If", "StatelessIf", "Case", "StatelessCase")
 _LOOPS = ("While", "StatelessWhile")
-_WRITES = {
+_WHOLE_WRITES = {
     f"Assign{kind}{suffix}": pure
     for kind, pure in (("", "Identity"), ("Add", "AddV2"), ("Sub", "Sub"))
     for suffix in ("", "VariableOp")
 }
+_PARTIAL_WRITES = {
+    f"{prefix}Scatter{layout}{kind}": f"TensorScatter{kind}"
+    for prefix in ("", "Resource")
+    for layout in ("", "Nd")
+    for kind in ("Update", "Add", "Sub", "Min", "Max")
+} | dict.fromkeys(("StridedSliceAssign", "ResourceStridedSliceAssign"), "TensorStridedSliceUpdate")
+_WRITES = _WHOLE_WRITES | _PARTIAL_WRITES
+"""What computes the new value, for each op that stores one."""
 
 
 def freeze(session: Session, outputs: Any) -> Graph:
@@ -73,6 +82,7 @@ class _Freezer:
         self.writes: list[str] = []
         self.shared_tables: dict[str, Node] = {}  # those that functions open by name
         self._traces: dict[tuple[Function, Arguments], Frozen] = {}
+        self._used: dict[tuple[Function, Arguments], tuple[set[int], set[int]]] = {}
         self._names: dict[tuple[Function, Arguments], str] = {}
 
     def trace(self, nodes: Mapping[str, Node], frozen: Frozen) -> Frozen:
@@ -102,8 +112,9 @@ class _Freezer:
         if self._calls(node):
             function = self.source.function(called_functions(self.source, node)[0])
             return _among(function.results, self._trace_function(function, given))
-        carries = node.op.startswith(("Ref", "Assign")) or node.attrs.get("T") is dtypes.resource
-        if not carries or node.op not in (*_PASSING, "Assign", "AssignAdd", "AssignSub"):
+        is_ref_write = node.op in _WRITES and not node.op.startswith("Resource") and not node.op.endswith("VariableOp")
+        passes = node.op in _PASSING and (node.op.startswith("Ref") or node.attrs.get("T") is dtypes.resource)
+        if not is_ref_write and not passes:
             return ()
         position, dtype = given[0]
         if position and ROUTING.get(node.op) != "Merge":
@@ -143,6 +154,7 @@ class _Freezer:
 
     def rewrite(self, nodes: Mapping[str, Node], frozen: Frozen) -> Iterator[Node]:
         """The nodes that take the place of these."""
+        self._require_fresh_reads(nodes, frozen)
         for original in nodes.values():
             given = _arguments(original, frozen)
             passed = given if self._calls(original) else ()
@@ -157,6 +169,57 @@ class _Freezer:
                 yield from self._of_values(nodes, node, dict(given), frozen)
             else:
                 yield node
+
+    def _uses(self, node: Node, frozen: Frozen) -> tuple[list[Endpoint], list[Endpoint]]:
+        """The edges whose variables a node reads, and those whose variables it writes on every run.
+
+        A write in a branch is left out: that is how a graph keeps training apart from inference.
+        """
+        edges = [edge for edge in node.inputs if edge in frozen]
+        if not edges or node.op in _SHAPE_QUERIES or (node.op in _PASSING and (node.name, 0) in frozen):
+            return [], []
+        if node.op in _WRITES and node.inputs[0] in frozen:
+            return edges[_WRITES[node.op] == "Identity" :], edges[:1]
+        if node.op in _BRANCHES or not self._calls(node):
+            return edges, []
+        functions = map(self.source.function, called_functions(self.source, node))
+        uses = [self._function_uses(function, _arguments(node, frozen)) for function in functions]
+        read, written = ([node.inputs[k] for each in uses for k in each[side]] for side in (0, 1))
+        return read, written
+
+    def _function_uses(self, function: Function, arguments: Arguments) -> tuple[set[int], set[int]]:
+        """The same for a function, as positions of its arguments."""
+        if (function, arguments) not in self._used:
+            found = self._used[function, arguments] = set(), set()
+            positions = {(name, 0): k for k, name in enumerate(function.arguments)}
+            frozen = self._trace_function(function, arguments)
+            for node in function.nodes.values():
+                for side, edges in zip(found, self._uses(node, frozen), strict=True):
+                    sources = (_way_back(function.nodes, edge)[-1] for edge in edges)
+                    side.update(positions[source] for source in sources if source in positions)
+        return self._used[function, arguments]
+
+    def _require_fresh_reads(self, nodes: Mapping[str, Node], frozen: Frozen) -> None:
+        """Refuse a graph in which a read comes after a write, and would not see it once nothing is stored."""
+        uses = {node: self._uses(node, frozen) for node in nodes.values()}
+        reads = defaultdict(list)
+        for node, (read, _) in uses.items():
+            for edge in read:
+                way = _way_back(nodes, _latest(nodes, node, edge))
+                reads[_way_back(nodes, edge)[-1]].append((node, {name for name, _ in way if _is_write(nodes, name)}))
+        users = consumers(nodes)
+        for writer, (_, written) in uses.items():
+            for way in (_way_back(nodes, edge) for edge in written):
+                if any(name in nodes and ROUTING.get(nodes[name].op) == "Switch" for name, _ in way):
+                    continue
+                after = downstream(users, [user.name for user in users[writer.name]])
+                after |= {writer.name} if writer.op in _LOOPS else set()
+                for reader, seen in reads[way[-1]]:
+                    if reader.name in after and not seen & {writer.name, *after}:
+                        raise errors.FailedPreconditionError(
+                            f"cannot freeze: {reader.name!r} reads {way[-1][0]!r} after {writer.name!r} changes it; "
+                            "choose outputs that need no stored state"
+                        )
 
     def _value(self, node: Node) -> np.ndarray:
         variable = self.store.variables.get(variable_name(node))
@@ -174,8 +237,7 @@ class _Freezer:
         source = node.inputs[0][0]
         if node.op in _WRITES and 0 in given:
             self.writes.append(node.name)
-            pure = _WRITES[node.op]
-            yield replace(node, op=pure, inputs=node.inputs[pure == "Identity" :], attrs={"T": dtype})
+            yield from _new_value(nodes, node, dtype)
         elif node.op in _PASSING and (node.name, 0) in frozen:
             yield replace(node, op=node.op.removeprefix("Ref"), attrs={**attrs, "T": dtype})
         elif node.op == "ReadVariableOp":
@@ -187,15 +249,12 @@ class _Freezer:
         elif node.op == "ResourceGatherNd":
             yield replace(node, op="GatherNd", attrs={"Tparams": dtype, "Tindices": attrs["Tindices"]})
         elif node.op == "ResourceGather":
-            name = free_name(f"{node.name}/axis", nodes.__contains__)
-            # In a frame, a constant must wait for something of that frame.
-            anchors = [each for each, _ in node.inputs[1:] if each in nodes]
-            yield _constant(name, np.array(attrs["batch_dims"], np.int32), dtypes.int32, anchors)
+            yield (axis := _axis(nodes, node, "axis", attrs["batch_dims"]))
             types = {"Tparams": dtype, "Tindices": attrs["Tindices"], "Taxis": dtypes.int32}
             yield replace(
                 node,
                 op="GatherV2",
-                inputs=[*node.inputs, (name, 0)],
+                inputs=[*node.inputs, (axis.name, 0)],
                 attrs={**types, "batch_dims": attrs["batch_dims"]},
             )
         elif node.op in (*_CALLS, *_BRANCHES, *_LOOPS, "IdentityN"):
@@ -238,8 +297,72 @@ def _latest(nodes: Mapping[str, Node], node: Node, edge: Endpoint) -> Endpoint:
     for name in waited:
         if name in nodes and nodes[name].op == "NoOp":
             waited += [each for each in nodes[name].controls if each not in waited]
-    writes = [x for x in waited if x in nodes and nodes[x].op in _WRITES and nodes[x].inputs[0] == edge]
+    writes = [x for x in waited if _is_write(nodes, x) and nodes[x].inputs[0] == edge]
     return (max(writes, key=lambda name: len(upstream(nodes, [name]))), 0) if writes else edge
+
+
+def _is_write(nodes: Mapping[str, Node], name: str) -> bool:
+    return name in nodes and nodes[name].op in _WRITES
+
+
+def _way_back(nodes: Mapping[str, Node], edge: Endpoint) -> list[Endpoint]:
+    """The edges that a variable has come along, from this one back to its node or to a function's argument."""
+    way = [edge]
+    while node := nodes.get(way[-1][0]):
+        if node.op in (*_LOOPS, "IdentityN"):
+            earlier = node.inputs[way[-1][1]]
+        elif node.op in _PASSING or node.op in _WRITES:
+            earlier = next((each for each in node.inputs if not _is_back_edge(nodes, each)), way[-1])
+        else:
+            break
+        if earlier in way:
+            break
+        way.append(earlier)
+    return way
+
+
+def _is_back_edge(nodes: Mapping[str, Node], edge: Endpoint) -> bool:
+    return edge[0] in nodes and ROUTING.get(nodes[edge[0]].op) == "NextIteration"
+
+
+def _new_value(nodes: Mapping[str, Node], node: Node, dtype: DType) -> Iterator[Node]:
+    """The nodes that compute what a write would store. The last has its name."""
+    pure, inputs = _WRITES[node.op], node.inputs
+    kept = {name: value for name, value in node.attrs.items() if name not in ("use_locking", "validate_shape", "dtype")}
+    if "Scatter" in node.op and "ScatterNd" not in node.op:
+        added = _rows_as_slices(nodes, node, dtype)
+        yield from added
+        inputs = [inputs[0], *((each.name, 0) for each in added[-2:])]
+    yield replace(node, op=pure, inputs=inputs[pure == "Identity" :], attrs={**kept, "T": dtype})
+
+
+def _rows_as_slices(nodes: Mapping[str, Node], node: Node, dtype: DType) -> list[Node]:
+    """Nodes whose last two are a scatter's indices and updates as a TensorScatter takes them.
+
+    It does not broadcast a scalar update, and needs a leading axis that a scalar index lacks.
+    """
+    added = [_axis(nodes, node, "first", 0), _axis(nodes, node, "last", -1)]
+    first, last = ((each.name, 0) for each in added)
+    (current, indices, updates), index_type = node.inputs, node.attrs["Tindices"]
+
+    def add(role: str, op: str, *inputs: Endpoint, **attrs: DType) -> Endpoint:
+        added.append(Node(free_name(f"{node.name}/{role}", nodes.__contains__), op, list(inputs), [], attrs))
+        return added[-1].name, 0
+
+    rows = add("rows", "GatherV2", current, indices, first, Tparams=dtype, Tindices=index_type, Taxis=dtypes.int32)
+    shape = add("shape", "Shape", rows, T=dtype, out_type=dtypes.int32)
+    spread = add("spread", "BroadcastTo", updates, shape, T=dtype, Tidx=dtypes.int32)
+    column = add("column", "ExpandDims", indices, last, T=index_type, Tdim=dtypes.int32)
+    add("indices", "ExpandDims", column, first, T=index_type, Tdim=dtypes.int32)
+    add("updates", "ExpandDims", spread, first, T=dtype, Tdim=dtypes.int32)
+    return added
+
+
+def _axis(nodes: Mapping[str, Node], node: Node, role: str, value: int) -> Node:
+    """A constant for `node`. In a frame, it must wait for something of that frame."""
+    anchors = list(dict.fromkeys(each for each, _ in node.inputs[1:] if each in nodes))
+    name = free_name(f"{node.name}/{role}", nodes.__contains__)
+    return _constant(name, np.array(value, np.int32), dtypes.int32, anchors)
 
 
 def _constant(name: str, value: np.ndarray, dtype: DType, controls: list[str]) -> Node:

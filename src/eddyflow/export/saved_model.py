@@ -11,7 +11,7 @@ from typing import Any
 
 from eddyflow import dtypes, errors
 from eddyflow.builder import Operand, Operation, Ops, Output
-from eddyflow.export import tables
+from eddyflow.export import refs, tables
 from eddyflow.formats import files, folders, schema, tensors
 from eddyflow.formats.checkpoint import write_checkpoint
 from eddyflow.formats.files import PathLike
@@ -55,10 +55,12 @@ def export_saved_model(session: Session, path: PathLike, signatures: Mapping[str
     _require_values(source, described.values(), values)
 
     graph = _without_initial_values(source, needed)
-    ops = Ops(graph)
     mutable = [name for name in contents if tables.is_mutable(graph.nodes[name])]
     model = schema.SavedModel(saved_model_schema_version=1)
     meta_graph = model.meta_graphs.add(meta_info_def={"tags": ["serve"]}, signature_def=described)
+    _avoid_refs(graph, meta_graph.signature_def.values())
+    graph.nodes = {name: _with_own_name(node) for name, node in graph.nodes.items()}
+    ops = Ops(graph)
     if values or mutable:
         _add_saver(ops, meta_graph, {name: variables[name].name for name in values}, mutable)
     steps = [ops.operation(name) for name in (*meta.init_ops(source), *graph.initializers)]
@@ -149,8 +151,17 @@ def _without_initial_values(source: Graph, needed: Collection[str]) -> Graph:
             spare.update(node.name for node in own if node.op not in (*VARIABLE_OPS, "ReadVariableOp"))
     roots = [name for name in graph.nodes if name not in spare]
     kept = {node.name for node in walks.upstream(graph.nodes, [*roots, *needed, *graph.initializers])}
-    graph.nodes = {name: _with_own_name(node) for name, node in graph.nodes.items() if name in kept}
+    graph.nodes = {name: node for name, node in graph.nodes.items() if name in kept}
     return graph
+
+
+def _avoid_refs(graph: Graph, signature_defs: Collection[Any]) -> None:
+    outputs = [info for each in signature_defs for info in each.outputs.values() if info.name]
+    for info in outputs:
+        if info.dtype:
+            info.name = refs.as_value(graph, info.name)
+    fed = [graph.endpoint(info.name) for each in signature_defs for info in each.inputs.values() if info.name]
+    refs.make_loadable(graph, [info.name.partition(":")[0] for info in outputs], fed)
 
 
 def _with_own_name(node: Node) -> Node:
