@@ -93,7 +93,7 @@ class InTensorFlow:
         self.tf = tf
 
     def op(self, op_type, *inputs):
-        names = [argument.name for argument in ef.graph.find_signature(op_type).inputs]
+        names = [each.name.replace("reduction_indices", "axis") for each in ef.graph.find_signature(op_type).inputs]
         return getattr(self.tf.raw_ops, op_type)(**dict(zip(names, inputs, strict=True)))
 
     def zero(self):
@@ -109,7 +109,7 @@ class InTensorFlow:
         return self.tf.cond(predicate, if_true, if_false)
 
     def case(self, index, branches):
-        return self.tf.switch_case(index, branches)
+        return self.tf.switch_case(self.tf.convert_to_tensor(index), branches)
 
     def loop(self, trips, body, state):
         return self.tf.while_loop(lambda i, *_: i < trips, lambda i, *x: [i + 1, *body(i, *x)], [0, *state])[1:]

@@ -57,10 +57,9 @@ def program(name, function, *arrays, order=2):
     CASES.append(pytest.param(function, arrays, order, id=name))
 
 
-HOLOMORPHIC = (
-    "Neg Square Sqrt Rsqrt Reciprocal Inv Tanh Sigmoid Exp Expm1 Log Log1p Sin Cos Tan Sinh Cosh Asin Acos Atan"
-)
-case(f"{HOLOMORPHIC} Asinh Atanh Erf Erfc Erfinv Ndtri Lgamma Digamma Dawsn Expint FresnelCos FresnelSin", real(2, 3))
+HOLOMORPHIC = "Neg Square Sqrt Rsqrt Reciprocal Inv Tanh Sigmoid Exp Expm1 Log Log1p Sin Cos Tan Sinh Cosh Asin Acos"
+case(f"{HOLOMORPHIC} Atan Asinh Atanh", real(2, 3))
+case("Erf Erfc Erfinv Ndtri Lgamma Digamma Dawsn Expint FresnelCos FresnelSin", real(2, 3))
 case(f"{HOLOMORPHIC} Conj", complex_(3))
 case("Real Imag ComplexAbs Angle", complex_(3), Tout=ef.float64)
 case("Complex", signed(2, 3), signed(3), Tout=ef.complex128)

@@ -70,7 +70,8 @@ def trainable_variables(graph: Graph) -> list[Operand]:
     """The floating-point variables of a graph, built or loaded, but for those that are marked as not trainable."""
     root = Scope(graph).body.root
     by_handle = {each.handle: each for each in Ops(graph).variables()}
-    by_handle |= {handle: Variable(eager) for eager, handle in root.eager_handles.items() if root.shares_eager_state}
+    if root.shares_eager_state:
+        by_handle |= {inside: Variable(outside) for outside, inside in root.eager_handles.values()}
     fixed = _fixed_in_file(graph)
     found = []
     for name, node in variable_nodes(graph.nodes).items():
