@@ -166,13 +166,10 @@ def _suggest(model: Model, report: Report, init: bool, options: Mapping[str, Any
     words = ["eddyflow", "run", report["path"], *(["--init"] if init else [])]
     for name in ("tags", "checkpoint", "allow"):
         given = options.get(name) or []
-        given = (
-            [given]
-            if isinstance(given, str | os.PathLike)
-            else [",".join(given)]
-            if name == "tags" and given
-            else given
-        )
+        if isinstance(given, str | os.PathLike):
+            given = [given]
+        elif name == "tags" and given:
+            given = [",".join(given)]
         words += [word for value in given for word in (f"--{name}", os.fspath(value))]
     # Where empty strings did not do, the model most likely decodes a file.
     files = {key: "@FILE" for key in sample.texts if sample.error and signature.inputs[key].dtype is dtypes.string}

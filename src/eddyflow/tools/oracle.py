@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
 import os
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -109,29 +108,13 @@ def _copy_state(session: Session, theirs: Any, needed: set[str], tables: checkpo
     theirs.run(assignments, feeds)
 
 
-def apply(graph: Graph, node: Node, inputs: Sequence[np.ndarray]) -> list[np.ndarray] | None:
+def apply(node: Node, inputs: Sequence[np.ndarray], types: Sequence[dtypes.DType]) -> list[np.ndarray] | None:
     """TensorFlow's outputs for one stateless node; None where it cannot run that node alone."""
-    tf, signature = tensorflow(), graph.signature(node.op)
-    function = getattr(tf.raw_ops, node.op, None)
-    if function is None or signature is None:
-        return None
-    remaining, operands = iter(inputs), {}
+    graph = Graph()
+    names = [graph.add(Node(f"input_{k}", "Placeholder", attrs={"dtype": dtype})).name for k, dtype in enumerate(types)]
+    alone = graph.add(Node("node", node.op, [(name, 0) for name in names], [], dict(node.attrs)))
+    fetches = [f"node:{index}" for index in range(graph.output_count(alone) or 0)]
     try:
-        for argument in signature.inputs:
-            given = [
-                tf.convert_to_tensor(next(remaining), tf.as_dtype(each.number)) for each in argument.dtypes(node.attrs)
-            ]
-            operands[argument.name] = given if argument.is_list else given[0]
-        taken = inspect.signature(function).parameters
-        options = {
-            name: _attribute(node.attrs[name]) for name in signature.attrs if name in taken and name in node.attrs
-        }
-        return [_as_array(each.numpy()) for each in tf.nest.flatten(function(**operands, **options))]
-    except (tf.errors.OpError, errors.Error, TypeError, ValueError, RuntimeError):
+        return run(Session(graph), fetches, dict(zip(names, inputs, strict=True)), [])
+    except errors.Error:
         return None
-
-
-def _attribute(value: Any) -> Any:
-    if isinstance(value, list):
-        return [_attribute(each) for each in value]
-    return tensorflow().as_dtype(value.number) if isinstance(value, dtypes.DType) else value

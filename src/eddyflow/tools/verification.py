@@ -14,7 +14,7 @@ from eddyflow.graph import Node, OpSignature, parse_endpoint
 from eddyflow.graph.roles import frames_around
 from eddyflow.model import BoundSignature, Model
 from eddyflow.state import Variable
-from eddyflow.tools import oracle
+from eddyflow.tools import census, oracle
 from eddyflow.tools.observing import observe
 from eddyflow.tools.text import printable, table
 
@@ -106,20 +106,15 @@ class _Checker:
             return apply()
         signature = self.graph.signature(node.op)
         assert signature is not None
-        simple = not signature.stateful and not self.graph.has_function(node.op)
-        simple = simple and not any("func" in each.kind for each in signature.attrs.values())
-        arrays = (
-            [_array(each.read() if isinstance(each, Variable) else each) for each in inputs]
-            if simple and _reads_only(signature)
-            else []
-        )
+        alone = not (signature.stateful or census.callees(self.graph, node) or any(x.is_ref for x in signature.inputs))
+        arrays = [_array(each.read() if isinstance(each, Variable) else each) for each in inputs] if alone else []
         outputs = apply()
         if path == node.name and node.inputs and outputs and _array(outputs[0]) is not None:
             self.order.append(path)
         if signature.stateful and "seed2" in signature.attrs:
             self.finding = path, f"{path!r} ({node.op}) draws random numbers, which need not be TensorFlow's."
         elif arrays and not any(each is None for each in arrays):
-            self._compare(node, path, outputs, oracle.apply(self.graph, node, arrays) or [])
+            self._compare(node, path, outputs, oracle.apply(node, arrays, _input_types(signature, node, arrays)) or [])
         return outputs
 
     def _compare(self, node: Node, path: str, outputs: list[Any], expected: list[np.ndarray]) -> None:
@@ -129,8 +124,12 @@ class _Checker:
                 return
 
 
-def _reads_only(signature: OpSignature) -> bool:
-    return not any(each.is_ref for each in signature.inputs)
+def _input_types(signature: OpSignature, node: Node, arrays: list[np.ndarray]) -> list[dtypes.DType]:
+    """Only the attributes show a quantized type, and only the arrays a type that the file leaves out."""
+    try:
+        return [dtype for argument in signature.inputs for dtype in argument.dtypes(node.attrs)]
+    except errors.InvalidArgumentError:
+        return [dtypes.of_numpy(array.dtype) for array in arrays]
 
 
 def _array(value: Any) -> Any:
