@@ -30,9 +30,9 @@ it; ops that the fetches do not need never stop a file from loading. In native m
 | host | {host} | Compiled code calls Python for its work, or a part of it: a NumPy, SciPy or other library call. |
 | interpreted | {interpreted} | A run that needs it is not compiled, and the NumPy interpreter does all of it. |
 
-A star marks an op that calls the host (\\*) or needs the interpreter (\\*\\*) only for some attributes, dtypes or inputs.
-Beyond what is marked, a run may be interpreted where a rank or an axis depends on the data. `Session.explain` tells,
-for one run, which nodes are not native and why.
+A star marks an op that calls the host (\\*) or needs the interpreter (\\*\\*) only for some attributes, dtypes or
+inputs. Beyond what is marked, a run may be interpreted where a rank or an axis depends on the data. `Session.explain`
+tells, for one run, which nodes are not native and why.
 """
 KINDS = ("native", "host", "interpreted")
 EXITS: dict[Any, int] = {ir.host: 1, ir.require_eager: 2}

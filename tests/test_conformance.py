@@ -5,7 +5,6 @@ import sys
 from pathlib import Path
 
 import pytest
-
 from support import MODES
 
 TESTS = Path(__file__).resolve().parent

@@ -2,11 +2,11 @@
 
 import numpy as np
 import pytest
+from support import MODES, run_op
 
 import eddyflow as ef
 from eddyflow import examples
 from eddyflow.formats import schema
-from support import MODES, run_op
 
 both_modes = pytest.mark.parametrize("mode", MODES)
 NONE = np.array([], object)

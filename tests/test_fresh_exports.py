@@ -2,10 +2,10 @@
 
 import numpy as np
 import pytest
+from support import MODES
 
 import eddyflow as ef
 from eddyflow import examples
-from support import MODES
 
 tf = pytest.importorskip("tensorflow")
 

@@ -63,7 +63,7 @@ VALUES = [
     ("ScatterNd", [[[1], [3]], [1, 2], [3]], {"bad_indices_policy": "IGNORE"}, [0, 1, 0]),
     ("TensorScatterMax", [[[1, 2], [3, 4]], [[0, 1], [1, 1]], [9, 0]], {}, [[1, 9], [3, 4]]),
     ("InplaceSub", [[1, 2], [-1], [5]], {}, [1, -3]),
-    ("UnravelIndex", [[5, 22], [2, 3, 4]], {}, np.unravel_index([5, 22], (2, 3, 4)) + np.zeros(1, int)),
+    ("UnravelIndex", [[5, 22], [2, 3, 4]], {}, [[0, 1], [1, 2], [1, 2]]),
     ("Where", [X % 5], {}, np.argwhere(X % 5)),
     ("Where", [np.zeros((0, 2), bool)], {}, np.zeros((0, 2))),
     ("DynamicPartition", [M, [1, 0, 1]], {"num_partitions": 2}, (M[1:2], M[::2])),

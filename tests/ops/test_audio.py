@@ -3,9 +3,9 @@ import wave
 
 import numpy as np
 import pytest
+from support import MODES, run_op
 
 import eddyflow as ef
-from support import MODES, run_op
 
 pytestmark = pytest.mark.parametrize("mode", MODES)
 

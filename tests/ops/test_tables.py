@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
+from support import MODES, add, const, placeholder
 
 import eddyflow as ef
 from eddyflow.ops.tables.table import DenseTable, StaticTable, Table
-from support import MODES, add, const, placeholder
 
 both_modes = pytest.mark.parametrize("mode", MODES)
 

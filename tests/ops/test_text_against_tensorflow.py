@@ -5,11 +5,11 @@ import zlib
 
 import numpy as np
 import pytest
+from support import MODES, as_array, run_op
 
 import eddyflow as ef
 from eddyflow.examples import serialize, serialize_sequence
 from eddyflow.graph import find_signature
-from support import MODES, as_array, run_op
 
 tf = pytest.importorskip("tensorflow")
 

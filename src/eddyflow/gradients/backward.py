@@ -168,7 +168,7 @@ def _concatenated(ops: Emitter, items: Output, row_shape: Any) -> Output:
     content = items.fact.content
     assert content is not None
     joined = ops.TensorListConcatV2(items, ops.concat([[-1], row_shape]), [], element_dtype=content.dtype)[0]
-    return ops.shaped(joined, content.shape and (None, *content.shape[1:]))
+    return ops.shaped(joined, content.shape and (None, *content.shape[1:])).as_output()
 
 
 def _through_choice(structure: Structure, tape: Tape, choice: Choice, given: Terms, wanted: set[Output]) -> Flow:

@@ -63,8 +63,8 @@ class Structure:
             if any(each.final is operation.outputs[0] for each in self._frames[predicate].carried):
                 return self._frames[predicate]
         if routing(operation) == "Merge" and not is_loop_merge(operation):
-            predicate = self.guards.deciding(operation)
-            return operation if predicate is None else Conditional(self.guards, predicate, [operation])
+            deciding = self.guards.deciding(operation)
+            return operation if deciding is None else Conditional(self.guards, deciding, [operation])
         return operation
 
     def _sources(self, value: Output) -> list[Output]:
@@ -124,7 +124,8 @@ class Structure:
         inner = {value: [x for x in edges[value] if x in active] for value in edges if value in active}
         steps = {value: self.step_of(value.operation) for value, sources in inner.items() if sources}
         self._join_conditionals(inner, steps)
-        outputs, needs = defaultdict(list), defaultdict(list)
+        outputs = defaultdict(list)
+        needs: dict[Step, list[Step]] = defaultdict(list)
         for value, step in steps.items():
             outputs[step].append(value)
             needs[step] += [steps[x] for x in inner[value] if x in steps]
@@ -134,7 +135,7 @@ class Structure:
         """Merges with equally many others upstream are independent, so those of one predicate can be one step."""
         if not any(isinstance(step, Conditional) for step in steps.values()):
             return
-        needs = defaultdict(list)
+        needs: dict[Step, list[Step]] = defaultdict(list)
         for value, step in steps.items():
             needs[step] += [steps[x] for x in edges[value] if x in steps]
         depth: dict[Step, int] = {}

@@ -196,7 +196,8 @@ class BranchTape(InnerTape):
     def _keep(self, value: Output) -> Output:
         dtype, shape = value.dtype, value.shape
         if self._choice.selector is None or (is_known(shape) and not dtype.is_object):
-            return self.parent.fetch(self._choice.export(self.region, value, lambda ops: ops.zeros_like(value)))
+            exported = self._choice.export(self.region, value, lambda ops: ops.zeros_like(value).as_output())
+            return self.parent.fetch(exported)
         # No filler would have the same shape. A list of one item or none takes nothing from what is known of it.
         ops = beside(value)
         box = ops.TensorListPushBack(empty_list(ops, dtype, shape), value)

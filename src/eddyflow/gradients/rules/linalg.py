@@ -135,7 +135,8 @@ def matrix_solve(ops: Emitter, op: ForwardOp, g: Operand) -> Gradients:
     solved = ops.like(op, op.type, matrix, g, adjoint=not flip)
 
     def of_matrix() -> Operand:
-        whole = -_product(ops, *((y, solved) if flip else (solved, y)), False, True)
+        left, right = (y, solved) if flip else (solved, y)
+        whole = -_product(ops, left, right, False, True)
         if op.type == "MatrixTriangularSolve":
             whole = ops.MatrixBandPart(whole, *((-1, 0) if op.attrs["lower"] else (0, -1)))
         return _unbatch(ops, whole, matrix, rhs)

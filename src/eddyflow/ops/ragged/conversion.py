@@ -30,7 +30,7 @@ def ragged_tensor_to_sparse(rt_nested_splits: list[Tensor], rt_dense_values: Ten
         indices, bounds = rows.to_sparse([*nested_counts(nested_splits, shape[0]), *uniform])
         return indices, np.append(bounds[: len(nested_splits) + 1], shape[1:])
 
-    outputs = [(dtypes.int64, [values.size, rank]), (dtypes.int64, [rank])]
+    outputs = ((dtypes.int64, (values.size, rank)), (dtypes.int64, (rank,)))
     indices, shape = ir.host(compute, [ir.from_dims(values.shape), *rt_nested_splits], outputs)
     return indices, ir.reshape(values, [values.size]), shape
 

@@ -89,7 +89,7 @@ def ragged_fill_empty_rows(
         return rows.row_ids(filled), counts == 0, places
 
     outputs = [(dtypes.int64, [None]), (dtypes.bool, shape), (dtypes.int64, values.shape)]
-    ids, empty, places = ir.host(compute, [value_rowids, nrows], outputs)  # type: ignore[arg-type]
+    ids, empty, places = ir.host(compute, [value_rowids, nrows], outputs)
     return ids, ir.scatter(ir.broadcast_to(default_value, ids.shape), places, values), empty, places
 
 

@@ -80,7 +80,7 @@ def ragged_tensor_from_variant(
             levels.append(np.concatenate([np.diff(part.nested_splits[level]) for part in parts] or [levels[-1]]))
         nested_splits = list(map(rows.splits_of, levels))
         values = np.concatenate(
-            [part.values for part in parts if len(part.values)] or [p.values for p in parts] or [[]]
+            [part.values for part in parts if len(part.values)] or [p.values for p in parts] or [np.empty(0)]
         )
     ir.check(len(nested_splits) == output_ragged_rank, "the result has ragged rank {}", len(nested_splits))
     return [ir.constant(splits, Tsplits) for splits in nested_splits], ir.constant(values, Tvalues)

@@ -168,7 +168,7 @@ def string_n_grams(
         return result, result_splits
 
     outputs = [(dtypes.string, [None]), (data_splits.dtype, data_splits.shape)]
-    return tuple(ir.host(compute, [data, data_splits], outputs))  # type: ignore[arg-type]
+    return tuple(ir.host(compute, [data, data_splits], outputs))
 
 
 def _pad_rows(
