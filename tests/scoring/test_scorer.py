@@ -69,6 +69,15 @@ def test_an_output_of_the_whole_batch_is_refused(export):
     assert Scorer(model, outputs="y")(pa.table({"x": [1, 2]})).to_pydict() == {"y": [2, 3]}
 
 
+@pytest.mark.parametrize("kind", ["float32", "int64"])
+def test_several_columns_make_a_vector(echo, kind):
+    scorer = Scorer(echo(ef.float32, [None, 2]), columns={"x": ["b", "a"]}, batch_size=2)
+    table = pa.table({"a": pa.array([1, 2, 3, None], kind), "b": pa.array([4, 5, 6, 7], kind)})
+    assert scorer(table[:3])["y"].to_pylist() == [[4, 1], [5, 2], [6, 3]]
+    with pytest.raises(RowError, match=r"row 4 .*'a': a value is missing"):
+        scorer(table)
+
+
 def test_numbers_are_not_copied():
     x = np.arange(12, dtype=np.float32).reshape(6, 2)
     back = columns.to_tensor(columns.to_column(x, (2,), True)[2:], ef.float32, (2,), ".")

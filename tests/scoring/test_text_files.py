@@ -25,6 +25,8 @@ Invalid = ef.errors.InvalidArgumentError
         '"id","x"\n"007","1.5"\n"008","-2"\n',
         "Sales by region\n\nid,x\n007,1.5\n008,-2\n",
         "Report,\n,\nid,x\n007,1.5\n,\n\n008,-2\n,\n",
+        "id,x,,\n007,1.5,,\n  \n008,-2,,\n",
+        'x, "id"\n1.5, 007\n-2, "008"\n',
         "id, X \n007, 1.5\n008,-2.0E+00 \n",
     ],
 )
@@ -49,6 +51,7 @@ def test_a_column_may_change_its_look_after_many_blocks(score):
     [
         ("id,x\na,1\n\nb,oops\n", r"in.csv', row 4 .*'x': 'oops' is not a number"),
         ("Title\nid,x\na,1\nb,\n", r"row 4 .*'x': a value is missing"),
+        ("Title\nid,x\n \na,1\n \n \nb,?\n \n", r"row 7 .*not a number"),
         ("id,x\na,1\nb,2,3\n", r"row 3 .*3 cells, but the header has 2"),
         ('x,id\n1,a\n2,"b\n3,c\n4,d\n', r"row 3 .*never closed"),
         ("id;x\na;1.234\n", r"row 2 .*'1.234' may have .* --decimal"),
@@ -104,7 +107,8 @@ def test_files_with_no_rows(score):
     assert score("in.jsonl", "\n", "out.jsonl") == ""
 
 
-def test_repeated_names_lose_no_column(score):
+def test_repeated_and_blank_names_lose_no_column(score):
+    assert score("in.csv", "x,,\n1,,\n2,a,\n") == {"": ["", "a"], "y": [2, 4]}
     assert score("in.csv", "a,a,x\n1,2,3\n") == {"a": ["1"], "a_2": ["2"], "y": [6]}
     assert score("in.csv", "a,a,x\n1,2,3\n", "out.csv") == 'a,a,y\n"1","2",6.0\n'
 

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import json
 import math
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -44,6 +45,14 @@ def to_tensor(column: pa.Array, dtype: DType, cell_shape: PartialShape, decimal:
             raise errors.InvalidArgumentError("its lists differ in length")
         sizes.append(level if isinstance(level, int) else int(level.max(initial=0)))
     return _to_numpy(values).reshape(len(column), *fit(tuple(stated or sizes), cell_shape))
+
+
+def side_by_side(batch: pa.RecordBatch, dtype: DType) -> np.ndarray | None:
+    """A matrix made in one step, if all columns are full and have the model's own type of number."""
+    if (dtype.is_floating or dtype.is_integer) and set(batch.schema.types) == {arrow_type(dtype)}:
+        with suppress(pa.ArrowTypeError):  # a null
+            return batch.to_tensor().to_numpy()
+    return None
 
 
 def to_ragged(column: pa.Array, dtype: DType, depth: int, decimal: str) -> RaggedValue:

@@ -214,11 +214,13 @@ class Scorer:
                     return convert.to_ragged(column, dtype, len(spec.names) - 1, decimal)
                 value = convert.to_tensor(column, dtype, cell, decimal)
                 return value.reshape(()) if spec.shape == () else value
-        parts = []
-        for index in found:
-            with _reading(batch, index) as column:
-                parts.append(convert.to_tensor(column, dtype, (None,), decimal))
-        joined = np.concatenate(parts, axis=1)
+        joined = convert.side_by_side(batch.select(found), dtype)
+        if joined is None:
+            parts = []
+            for index in found:
+                with _reading(batch, index) as column:
+                    parts.append(convert.to_tensor(column, dtype, (None,), decimal))
+            joined = np.concatenate(parts, axis=1)
         with _naming(f"the input {key!r}"):
             return joined.reshape(len(joined), *convert.fit(joined.shape[1:], cell))
 

@@ -21,6 +21,7 @@ from eddyflow import errors
 from eddyflow.scoring import numerals
 from eddyflow.scoring.matching import loosely
 from eddyflow.scoring.sources.source import Chunk, Source
+from eddyflow.tools.text import count
 
 _HEAD_LINES = 200
 _BLOCK_BYTES = 1 << 20  # Arrow reads some dozens of blocks ahead
@@ -52,7 +53,12 @@ class CsvSource(Source):
         if not headers:
             raise errors.InvalidArgumentError(f"'{self.name}' has no header row")
         header = self._header = max(headers, key=lambda each: each[:3])
-        self.schema = pa.schema((name, pa.string()) for name in header.names)
+        # As in "a, b, c": the space belongs to the delimiter, and would otherwise reach the model.
+        self._spaced = header.width > 1 and all(name.startswith(" ") for name in header.names[1:])
+        names = [_after_space(pa.array([name]))[0].as_py() if self._spaced else name for name in header.names]
+        while not names[-1].strip() and self._is_blank(len(names) - 1):
+            names.pop()
+        self.schema = pa.schema((name, pa.string()) for name in names)
         if any(line.strip(f"{header.delimiter} \r\n") for line in head[: header.lines_above]):
             self.notes.append(f"the header is row {1 - header.earliness}; what is above it was left out")
         if header.delimiter != ",":
@@ -83,14 +89,19 @@ class CsvSource(Source):
             "or name its encoding, as in --encoding cp1252 or --encoding utf-16"
         )
 
+    def _is_blank(self, index: int) -> bool:
+        return all(pc.all(_blank(batch.column(index)), min_count=0).as_py() for batch in self._batches([]))
+
     def _read(self, part: int) -> Iterator[Chunk]:
-        done, last = -self._header.earliness, None
-        for batch in self._batches():
-            numbers = np.arange(done + 1, (done := done + batch.num_rows) + 1)
-            blank = reduce(pc.and_, (pc.equal(pc.utf8_trim_whitespace(column), "") for column in batch.columns))
-            wanted = ~blank.to_numpy(zero_copy_only=False) & (numbers > 1 - self._header.earliness)
+        above, skipped = -self._header.earliness, list[int]()
+        done, last = 0, None
+        for batch in self._batches(skipped):
+            numbers = np.arange(done, (done := done + batch.num_rows))
+            numbers += above + 1 + np.searchsorted(skipped, numbers, side="right")
+            wanted = ~reduce(pc.and_, map(_blank, batch.columns)).to_numpy(zero_copy_only=False) & (numbers > above + 1)
             if wanted.any():
-                batch = pa.record_batch((batch if wanted.all() else batch.filter(wanted)).columns, self.schema)
+                first, *rest = (batch if wanted.all() else batch.filter(wanted)).columns[: len(self.schema)]
+                batch = pa.record_batch([first, *(map(_after_space, rest) if self._spaced else rest)], self.schema)
                 last = batch.columns[-1][-1].as_py(), int(numbers[wanted][-1])
                 yield Chunk(batch, numbers[wanted].tolist())
         # Arrow lets a quote that is never closed swallow the rest of the file.
@@ -102,9 +113,16 @@ class CsvSource(Source):
             filled = filter(None, (line.strip(f"{self._header.delimiter} \r\n") for line in file))
             return deque(filled, maxlen=1)[0].endswith('"')
 
-    def _batches(self) -> Iterator[pa.RecordBatch]:
-        """All rows from the header on, the blank ones too, so that they can be counted."""
+    def _batches(self, skipped: list[int]) -> Iterator[pa.RecordBatch]:
+        """The rows from the header on. For each blank row that is left out, `skipped` gets the rows given before it."""
         header, names = self._header, [str(index) for index in range(self._header.width)]
+
+        def misfit(row: pyarrow.csv.InvalidRow) -> str:
+            if row.text.strip(f"{header.delimiter} \t"):
+                return "error"
+            skipped.append(row.number - header.lines_above - 1 - len(skipped))
+            return "skip"
+
         try:
             with self.open() as file:
                 yield from pyarrow.csv.open_csv(
@@ -117,7 +135,10 @@ class CsvSource(Source):
                         encoding=self._encoding,
                     ),
                     pyarrow.csv.ParseOptions(
-                        delimiter=header.delimiter, newlines_in_values=True, ignore_empty_lines=False
+                        delimiter=header.delimiter,
+                        newlines_in_values=True,
+                        ignore_empty_lines=False,
+                        invalid_row_handler=misfit,
                     ),
                     pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
                 )
@@ -131,14 +152,25 @@ class CsvSource(Source):
         with self._text() as file:
             try:
                 for number, row in enumerate(csv.reader(file, delimiter=header.delimiter), 1):
-                    if row and len(row) != header.width and number > -header.earliness:
+                    if "".join(row).strip() and len(row) != header.width and number > -header.earliness:
                         raise errors.InvalidArgumentError(
-                            f"{self.place(number)}: it has {len(row)} cells, but the header has {header.width}"
+                            f"{self.place(number)}: it has {count(len(row), 'cell')}, but the header has {header.width}"
                         )
             except csv.Error:
                 raise errors.InvalidArgumentError(
                     f"{self.place(number + 1)}: it is too long, or a quote in it is never closed"
                 ) from None
+
+
+def _blank(column: pa.Array) -> pa.Array:
+    return pc.equal(pc.utf8_trim_whitespace(column), "")
+
+
+def _after_space(column: pa.Array) -> pa.Array:
+    """Cells without the space before them, and without the quotes that it hid from the parser."""
+    quoted = pc.match_substring_regex(column, '^ ".*"$')
+    inner = pc.replace_substring(pc.utf8_slice_codeunits(column, 2, -1), '""', '"')
+    return pc.if_else(quoted, inner, pc.replace_substring_regex(column, "^ (.?)", r"\1", max_replacements=1))
 
 
 def _rows(lines: list[str], delimiter: str) -> Iterator[tuple[list[str], int]]:
