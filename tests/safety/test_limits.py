@@ -92,6 +92,17 @@ def test_calls_that_double_at_each_level_are_refused_before_they_run(mode):
         ef.Session(tower(40, calls=2), mode=mode).run("y", {"x": 2.0}, timeout=20)
 
 
+def test_a_function_of_many_results_counts_once(monkeypatch):
+    graph, names = ef.Graph(), [f"n{k}" for k in range(200)]
+    nodes = {name: Node(name, "Neg", [("x", 0)], [], {"T": ef.float32}) for name in names}
+    results = [(name, 0) for name in names]
+    graph.add_function(Function("f", {"x": ef.float32}, nodes, results, dict.fromkeys(names, ef.float32)))
+    graph.add(Node("call", "f", [(placeholder(graph, ef.float32, "x"), 0)]))
+    total = add(graph, "AddN", [add(graph, "Neg", f"call:{k}") for k in range(200)])
+    monkeypatch.setattr(limits, "inlined_nodes", 1000)
+    assert ef.Session(graph, mode="interpret").run(total, {"x": 1.0}) == 200
+
+
 @both_modes
 def test_loops_nested_past_the_limit_are_refused(mode):
     def run(depth):

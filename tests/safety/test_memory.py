@@ -158,6 +158,7 @@ def test_an_input_of_the_wrong_type_is_refused(mode):
     number, word = placeholder(graph, ef.int64, "number"), const(graph, b"word")
     wrong = [
         add(graph, "DecodeBase64", number),
+        add(graph, "DecodeImage", number),
         add(graph, "StringLength", number),
         add(graph, "Switch", number, word),
         add(graph, "Pack", [word, number]),

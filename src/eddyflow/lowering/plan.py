@@ -138,6 +138,13 @@ class Planner:
         steps: dict[str, Step] = {}
         callees: dict[Step, list[Plan]] = {}
         work: list[Step] = []
+        calls: dict[Step, None] = {}  # they wait for other work, or a function would be planned for each new result
+
+        def schedule(step: Step) -> None:
+            if step.calls:
+                calls[step] = None
+            else:
+                work.append(step)
 
         def reach(name: str, user: str) -> Step:
             if name not in steps:
@@ -145,20 +152,20 @@ class Planner:
                     raise errors.InvalidArgumentError(f"{user!r} depends on {name!r}, which is not in the graph")
                 steps[name] = step = Step(nodes[name], ROUTING.get(nodes[name].op, ""))
                 step.calls = self.graph.has_function(step.node.op) or step.node.op in _CALLS + _BRANCHES + _LOOPS
-                work.append(step)
+                schedule(step)
             return steps[name]
 
         def use(endpoint: Endpoint, user: str) -> tuple[Step, int]:
             step, index = (entry, fed[endpoint]) if endpoint in fed else (reach(endpoint[0], user), endpoint[1])
-            if step.calls and index not in step.wanted and step.inputs:
-                work.append(step)
+            if step.calls and index not in step.wanted:
+                schedule(step)
             step.wanted.add(index)
             return step, index
 
         def wait_for(name: str, user: str) -> Step:
             step = reach(name, user)
-            if step.calls and not step.awaited and step.inputs:
-                work.append(step)
+            if step.calls and not step.awaited:
+                schedule(step)
             step.awaited = True
             return step
 
@@ -167,8 +174,8 @@ class Planner:
 
         results = [edge and use(edge, "the run") for edge in fetches]
         roots = [wait_for(name, "the run") for name in targets if not is_replaced(name)]
-        while work:
-            step = work.pop()
+        while work or calls:
+            step = work.pop() if work else calls.popitem()[0]
             node = step.node
             with _Blame(node):
                 callees[step], needed = self._callees(step)
