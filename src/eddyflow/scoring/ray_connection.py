@@ -25,16 +25,15 @@ def connected(address: str) -> Iterator[None]:
     if ray.is_initialized():
         yield
         return
-    with ExitStack() as stack:
-        stack.enter_context(_environment(_NO_STATISTICS))
-        if address == "local":
-            stack.enter_context(_local())
-        else:
-            stack.callback(ray.shutdown)
-            try:
+    with _environment(_NO_STATISTICS), ExitStack() as stack:
+        try:
+            if address == "local":
+                stack.enter_context(_local())
+            else:
+                stack.callback(ray.shutdown)
                 ray.init(address, logging_level=logging.ERROR)
-            except (ConnectionError, ValueError) as error:
-                raise errors.UnavailableError(f"cannot connect to Ray at {address!r}: {error}") from None
+        except Exception as error:  # Ray raises the bare class when a node does not come up
+            raise errors.UnavailableError(f"cannot use Ray at {address!r}: {error}") from error
         yield
 
 

@@ -246,7 +246,7 @@ class Scorer:
         if entries != count:
             raise errors.FailedPreconditionError(
                 f"the output {key!r} does not have an entry for each row: it has {entries} for {count}; "
-                "choose the outputs with --output"
+                "choose the outputs with --output, or give --batch-size 1"
             )
         if _cell_shape(shape) == (1,) and isinstance(value, np.ndarray):
             value = value.reshape(count)
