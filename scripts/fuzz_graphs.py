@@ -1,6 +1,8 @@
 """The graph target of fuzz_readers.py: its seeds, changes that keep a file readable, and the run."""
 
 import functools
+import gc
+import itertools
 import random
 import re
 from contextlib import suppress
@@ -18,6 +20,7 @@ from eddyflow.ops import find_kernel
 INTEGERS = [0, 0, 1, 1, 1, 2, 2, 3, 4, -1, -1, -2, 7, 64, 2**31 - 1, -(2**31), 2**32, 2**62, 2**63 - 1, -(2**63)]
 TYPES = [ef.float32] * 4 + [ef.int32] * 3 + [ef.int64] * 2 + [ef.float64, ef.bool, ef.string, ef.uint8, ef.float16]
 WORDS = ["", "a", "SAME", "VALID", "EXPLICIT", "NHWC", "NCHW", "REFLECT", "ij,jk->ik", "1", "%s {}"]
+_runs = itertools.count()
 
 
 def programs(ops, x):
@@ -52,6 +55,8 @@ def load_and_run(data):
     if not Path("model").is_dir():
         list(seeds())  # the variables of one of them stay beside the file
     Path("model/saved_model.pb").write_bytes(data)
+    if next(_runs) % 100 == 0:
+        gc.collect()  # each guarded array takes some of the system's few mappings
     graph = ef.Graph.load("model")
     with suppress(ef.errors.Error):
         ef.load("model", mode="interpret")

@@ -13,6 +13,7 @@ import numpy as np
 import pytest
 
 import eddyflow as ef
+from eddyflow.ir.program import Instruction
 
 
 def runs(folder):
@@ -85,6 +86,22 @@ def test_close_frees_the_weights_without_waiting_for_the_collector(mode, tmp_pat
         assert weights() is None
     finally:
         gc.enable()
+
+
+def test_nothing_of_a_trace_with_symbolic_sizes_outlives_its_session():
+    def traced():
+        gc.collect()
+        return sum(type(each) is Instruction for each in gc.get_objects())
+
+    def run():
+        ops = ef.Ops(graph := ef.Graph())
+        x = ops.placeholder(ef.float32, shape=[None])
+        y, session = ops.apply("Fill", ops.shape(x) * 2, 1.0), ef.Session(graph)
+        assert [session.run(y, {x: np.ones(size)}).size for size in (2, 3)] == [4, 6]
+
+    before = traced()
+    run()
+    assert traced() <= before
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ FILES = {
     "no last line end": WORDS.rstrip().encode(),
     "crlf": WORDS.replace("\n", "\r\n").encode(),
     "cr": WORDS.replace("\n", "\r").encode(),
+    "stray cr": b"a\r\r\n\rb\nc\r",
     "bom": WORDS.encode("utf-8-sig"),
     "latin-1": WORDS.encode("latin-1"),
     "utf-16": WORDS.encode("utf-16"),
