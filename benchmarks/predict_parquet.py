@@ -80,10 +80,11 @@ STEPS = {step.__name__: step for step in (export_model, write_data, score_with_t
 def measure(*arguments):
     """The seconds and the peak megabytes of a Python process."""
     start = time.perf_counter()
-    process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL)
+    process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    said = process.stdout.read().decode()
     _, status, usage = os.wait4(process.pid, 0)
     if status:
-        sys.exit(f"failed: {process.args}")
+        sys.exit(f"{said}failed: {process.args}")
     return time.perf_counter() - start, usage.ru_maxrss / (1 << (20 if sys.platform == "darwin" else 10))
 
 
