@@ -1,8 +1,8 @@
 """Puts every array, and all scratch memory of native code, against a protected page, so that a stray access crashes.
 
 As a plug-in it does so for any tests: `pytest -p guard_pages tests/compiler`. Memory ends at the page, or with
-GUARD_PAGES=before begins just after one. Scratch memory comes in whole cache lines, so there a miss must be of up to
-128 bytes to be caught. It needs Linux, and pages of 4 KiB.
+GUARD_PAGES=before begins just after one. Scratch memory comes in whole cache lines, so a miss of under 128
+bytes may pass there. It needs Linux, and pages of 4 KiB.
 """
 
 import ctypes
@@ -118,8 +118,9 @@ def install():
     )
     give = ctypes.PYFUNCTYPE(None, pointer)(library["give"])
     workspace.python_function = lambda name, *types: give if name == "PyMem_RawFree" else python_function(name, *types)
-    assert machine._LARGEST_IN_ARENA
-    machine._LARGEST_IN_ARENA = -1  # so that small tensors do not share a block
+    for name in ("_LARGEST_SMALL", "_LARGEST_PLANNED"):  # so that no tensors share a block
+        assert hasattr(machine, name)
+        setattr(machine, name, -1)
 
 
 def pytest_configure(config):
