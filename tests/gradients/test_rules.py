@@ -174,6 +174,9 @@ for adjoint in (False, True):
 case("MatrixDeterminant LogMatrixDeterminant", square(2))
 program("Cholesky", lambda ops, x: ops.apply("Cholesky", ops.apply("BatchMatMulV2", x, x, adj_y=True)), square(2))
 case("FFT IFFT FFT2D IFFT2D FFT3D IFFT3D", complex_(2, 3, 2))
+for length in (4, 5, 6):
+    case("RFFT", signed(2, 6), [length], Tcomplex=ef.complex128)
+    case("IRFFT", complex_(2, 4), [length], Treal=ef.float64)
 
 WINDOW = {"ksize": [1, 2, 2, 1], "strides": [1, 1, 2, 1], "padding": "SAME"}
 case("Conv2D DepthwiseConv2dNative", signed(2, 5, 4, 2), signed(2, 3, 2, 3), strides=[1, 2, 2, 1], padding="SAME")

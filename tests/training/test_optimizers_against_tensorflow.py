@@ -16,7 +16,11 @@ STEPS_DONE = tf.Variable(0, dtype=tf.int64)
 PAIRS = {
     "GradientDescent": ({}, lambda: v1.GradientDescentOptimizer(RATE)),
     "Momentum": ({}, lambda: v1.MomentumOptimizer(RATE, 0.9)),
-    "Momentum-nesterov": ({"nesterov": True}, lambda: v1.MomentumOptimizer(RATE, 0.9, use_nesterov=True)),
+    # TensorFlow rounds a rate to float32, which twenty steps of this one amplify; 0.875 is exact.
+    "Momentum-nesterov": (
+        {"momentum": 0.875, "nesterov": True},
+        lambda: v1.MomentumOptimizer(RATE, 0.875, use_nesterov=True),
+    ),
     "Adagrad": ({}, lambda: v1.AdagradOptimizer(RATE)),
     "AdagradDA": ({"l1": 0.01, "l2": 0.5}, lambda: v1.AdagradDAOptimizer(RATE, STEPS_DONE, 0.1, 0.01, 0.5)),
     "Adadelta": ({"epsilon": 0.01}, lambda: v1.AdadeltaOptimizer(RATE, epsilon=0.01)),

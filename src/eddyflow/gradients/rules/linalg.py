@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from eddyflow.builder import Operand
-from eddyflow.gradients.emitter import Emitter
+from eddyflow.gradients.emitter import Emitter, Ints
 from eddyflow.gradients.registry import ForwardOp, Gradients, rule
 
 
@@ -159,3 +159,26 @@ def cholesky(ops: Emitter, op: ForwardOp, g: Operand) -> Gradients:
 def fft(ops: Emitter, op: ForwardOp, g: Operand) -> Gradients:
     """The matrix of a Fourier transform is symmetric, so its adjoint is its conjugate."""
     return [ops.Conj(ops.apply(op.type, ops.Conj(g)))]
+
+
+def _resized(ops: Emitter, x: Operand, size: Ints) -> Operand:
+    """`x` with its last axis cut, or filled with zeros, to `size`."""
+    margins = ops.concat([ops.Fill(ops.vector([2 * ops.rank(x) - 1]), 0), ops.vector([size])])
+    return ops.Pad(x, ops.Reshape(margins, [-1, 2]))[..., :size]
+
+
+@rule("RFFT")
+def rfft(ops: Emitter, op: ForwardOp, g: Operand) -> Gradients:
+    """The op is the first half of a complex transform."""
+    x, length = op.inputs
+    whole = ops.Real(ops.FFT(ops.Conj(_resized(ops, g, length[0]))), Tout=x.dtype)
+    return [_resized(ops, whole, ops.dim(x, -1))]
+
+
+@rule("IRFFT")
+def irfft(ops: Emitter, op: ForwardOp, g: Operand) -> Gradients:
+    """Each frequency stands for two, but for those that are their own mirror image."""
+    x, length = op.inputs
+    is_paired = ops.NotEqual(2 * ops.Range(0, length[0] // 2 + 1, 1) % length[0], 0)
+    weights = (1 + ops.cast(is_paired, g.dtype)) / ops.cast(length[0], g.dtype)
+    return [_resized(ops, ops.RFFT(g, length, Tcomplex=x.dtype) * ops.cast(weights, x.dtype), ops.dim(x, -1))]
