@@ -16,17 +16,19 @@ import prepared
 
 
 def answer_all(engine: str, folder: Path, threads: int, lengths: np.ndarray) -> tuple[float, list[np.ndarray]]:
-    """The seconds from the loaded model to the last answer, and the final state of each sequence."""
+    """The seconds from the start of loading to the last answer, and the final state of each sequence."""
     inputs = engines.read_inputs(folder)
     longest = np.random.default_rng(0).standard_normal((lengths.max(), *inputs["xs"].shape[1:]), np.float32)
-    model = engines.ENGINES[engine](folder, inputs, threads)
+    if engine == "tensorflow":
+        measure.import_tensorflow()  # its import is the subject of cold_start.py
     start = time.perf_counter()
+    model = engines.ENGINES[engine](folder, inputs, threads)
     answers = [model(longest[:length])[-1].copy() for length in lengths]
     return time.perf_counter() - start, answers
 
 
 def answer_with_empty_cache(folder: Path, lengths: np.ndarray) -> tuple[float, list[np.ndarray], int]:
-    """The same for Eddyflow, and how many programs it compiled."""
+    """The same for Eddyflow, and the count of every module that it compiled, for whatever purpose."""
     from eddyflow.jit import compiler
 
     counting = mock.patch.object(compiler, "compile_module", wraps=compiler.compile_module)
