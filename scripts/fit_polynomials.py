@@ -18,6 +18,7 @@ def fit(function, low, high, degree, weight=np.ones_like):
 FITS = {
     "EXP": fit(lambda r: (np.expm1(r) - r) / r**2, -np.log(2) / 2, np.log(2) / 2, 4, np.abs),
     "LOG": fit(lambda f: (np.log1p(f) - f) / f**2, 0.5**0.5 - 1, 2**0.5 - 1, 7, np.abs),
+    "SIN": fit(lambda s: (np.sin(np.sqrt(s)) / np.sqrt(s) - 1) / s, 1e-4, 2.5, 3, np.abs),
     "ERF_NEAR": fit(lambda s: special.erf(np.sqrt(s)) / np.sqrt(s) - 1, 0, 1, 5),
     "ERF_FAR": fit(lambda x: np.log(special.erfc(x)), 1, 4, 6, special.erfc),
 }

@@ -56,7 +56,7 @@ class Session:
         if threads is not None and threads < 1:
             raise errors.InvalidArgumentError(f"threads must be at least 1, but is {threads}")
         self.graph, self.mode, self.threads = graph, mode, threads
-        self.store = Store(seed, graph.folder, [allow] if isinstance(allow, str | os.PathLike) else allow)
+        self.store = Store(seed, graph.folders, [allow] if isinstance(allow, str | os.PathLike) else allow)
         self._initialized = 0
         self._variables: tuple[int, VariableMap] | None = None
         self._start_caches()

@@ -1,9 +1,13 @@
+import io
+import sys
+import time
+
 import numpy as np
 import pytest
 from compiling import build, normal
 
 import eddyflow as ef
-from eddyflow.engine import compilation
+from eddyflow.engine import compilation, progress
 from eddyflow.jit import cache
 
 
@@ -12,7 +16,9 @@ def compiles(monkeypatch, tmp_path):
     """A list that grows with each program that is compiled, from an empty cache."""
     seen, compile_trace = [], compilation.compile_trace
     monkeypatch.setenv("EDDYFLOW_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr(compilation, "compile_trace", lambda trace: seen.append(trace) or compile_trace(trace))
+    monkeypatch.setattr(
+        compilation, "compile_trace", lambda trace, stage: seen.append(trace) or compile_trace(trace, stage)
+    )
     return seen
 
 
@@ -93,3 +99,18 @@ def test_a_result_is_the_callers_own():
         assert np.isfinite(result).all()
         result[:] = np.nan
     assert np.isfinite([fed, *session.run(results, {x: fed})]).all()
+
+
+def test_a_long_compile_shows_progress_on_a_terminal(monkeypatch):
+    class Terminal(io.StringIO):
+        def isatty(self):
+            return True
+
+    monkeypatch.setattr(sys, "stderr", terminal := Terminal())
+    monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
+    with progress.compiling() as next_stage:
+        next_stage()
+        deadline = time.monotonic() + 60
+        while "optimising" not in terminal.getvalue() and time.monotonic() < deadline:
+            time.sleep(0.01)
+    assert "optimising" in terminal.getvalue()

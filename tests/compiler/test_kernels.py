@@ -79,16 +79,38 @@ def test_a_dimension_that_may_be_one_broadcasts():
         ("Erf", special.erf, -5, 5),
         ("Log", np.log, 1e-30, 50),
         ("Log1p", np.log1p, -0.999, 50),
+        ("Sin", np.sin, -3e4, 3e7),
+        ("Cos", np.cos, -50, 50),
     ],
 )
-def test_polynomials_are_within_four_ulp(op, exact, low, high):
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_polynomials_are_within_four_ulp(op, exact, low, high, dtype):
+    if dtype is np.float64 and op in ("Erf", "Sin", "Cos"):
+        pytest.skip("the C library computes it")
     small = np.geomspace(1e-20, 1, 20_000)
-    x = np.concatenate([np.linspace(low, high, 200_000), small, -small[-small > low]]).astype(np.float32)
-    expected = exact(x.astype(np.float64))
-    assert (np.abs(run_op(op, x) - expected) / np.spacing(np.abs(expected).astype(np.float32))).max() < 4
-    special_points = np.array([np.nan, np.inf, -np.inf, 0.0, -0.0, 3e38, -3e38], np.float32)
+    x = np.concatenate([np.linspace(low, high, 200_000), small, -small[-small > low]]).astype(dtype)
+    expected = exact(x.astype(np.float64 if op == "Erf" else np.longdouble))
+    assert (np.abs(run_op(op, x) - expected) / np.spacing(np.abs(expected).astype(dtype))).max() < 4
+    special_points = np.array([np.nan, np.inf, -np.inf, 0.0, -0.0, 3e38, -3e38], dtype)
     with np.errstate(all="ignore"):
         np.testing.assert_allclose(run_op(op, special_points), exact(special_points), rtol=1e-6)
+
+
+def test_powers():
+    special_points = [np.nan, np.inf, -np.inf, 0.0, -0.0, 1.0, -1.0, 2.0, -3.0, 0.5, 3e38]
+    x, y = np.meshgrid(*[np.concatenate([normal(100) * 4, special_points]).astype(np.float32)] * 2)
+    with np.errstate(all="ignore"):
+        expected = np.power(x, y, dtype=np.float64).astype(np.float32)
+    np.testing.assert_allclose(run_op("Pow", x, y), expected, rtol=2e-7, atol=2e-38)
+
+
+@pytest.mark.parametrize("width, side, stride", [(28, 3, 1), (31, 3, 2), (23, 5, 1)])
+def test_windows_that_share_their_loads(width, side, stride):
+    def layer(ops, x, w):
+        y = ops.nn.depthwise_conv2d_native(x, w, [1, stride, stride, 1], "SAME")
+        return ops.nn.max_pool(ops.nn.relu(y), [1, 3, 3, 1], [1, 1, 1, 1], "SAME")
+
+    agree(layer, *([normal(n, 20, width, 40), normal(side, side, 40, 1)] for n in (1, 2)))
 
 
 def test_a_long_program_is_split_into_functions():

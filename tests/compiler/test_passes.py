@@ -85,8 +85,19 @@ def test_what_is_prepared_follows_the_variables():
     graph, [x], [y] = build(layer, [normal(3, 50)])
     session = ef.Session(graph)
     step = held[0].assign_add(np.ones((50, 60), np.float32))
-    for change in (lambda: None, lambda: session.run(targets=step), lambda: session.variables.update(w=normal(50, 60))):
+    for change in (
+        lambda: None,
+        lambda: session.run(targets=step),
+        lambda: session.variables.update({"w": normal(50, 60)}),
+    ):
         for _ in range(2):
             change()
             expected = normal(3, 50) @ (2 * session.variables["w"])
             np.testing.assert_allclose(session.run(y, {x: normal(3, 50)}), expected, atol=1e-4)
+
+
+def test_a_product_of_a_function_of_a_transposed_tensor():
+    def product(ops, a, b):
+        return a @ ops.math.tanh(ops.linalg.transpose(b, [1, 0]))
+
+    agree(product, [normal(5, 7), normal(9, 7)], [normal(5, 3), normal(20, 3)])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 
 from eddyflow import dtypes
@@ -77,9 +78,12 @@ def _floating(function: str, x: Value, y: Value | None = None) -> Value:
         return code.intrinsic(_INTRINSICS[function], x)
     if function == "sign":
         return code.select(x > 0.0, 1.0, code.select(x < 0.0, -1.0, code.intrinsic("fabs", x)))
-    if x.element == "float" and function in approximations.FLOAT32:
-        return approximations.FLOAT32[function](x)
-    return 1.0 / (1.0 + _library("exp", -x)) if function == "sigmoid" else _library(function, x)
+    if approximation := approximations.FUNCTIONS.get((function, x.element)):
+        return approximation(x)
+    if function in ("sin", "cos") and x.element == "float":
+        unusual = code.intrinsic("fabs", x) > approximations.LARGEST_ANGLE
+        return _usually(approximations.sine(x, int(function == "cos")), unusual, function, x)
+    return _library(function, x)
 
 
 def _floating_pair(function: str, x: Value, y: Value) -> Value:
@@ -102,7 +106,19 @@ def _floating_pair(function: str, x: Value, y: Value) -> Value:
             return chosen if y.number is not None and y.number == y.number else code.select(y.differs(y), y, chosen)
         case "pow" if y.number in (1, 2, 3, 4):
             return x if y.number == 1 else x * x * x if y.number == 3 else x * x if y.number == 2 else (x * x) * (x * x)
+        case "pow" if x.element == "float" and x.lanes > 1:
+            usual = (x > 0.0) & (x < math.inf) & (code.intrinsic("fabs", y) < math.inf)
+            return _usually(approximations.power(x, y), ~usual, function, x, y)
     return _library("fmod" if function == "rem" else function, x, y)
+
+
+def _usually(value: Value, unusual: Value, name: str, *operands: Value) -> Value:
+    """`value`, but for the `unusual` lanes, which the C library computes."""
+    code = value.code
+    result = code.cell(value.element, value.lanes, value)
+    with code.when(_bits(unusual).differs(0), rare=True):
+        result.set(code.select(unusual, _library(name, *operands), value))
+    return result.get()
 
 
 def _library(name: str, *operands: Value) -> Value:

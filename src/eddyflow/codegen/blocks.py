@@ -7,7 +7,7 @@ again is changed in place.
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 
 from eddyflow import errors
 from eddyflow.codegen import abi, arithmetic, elements, kernels, lists, splitting
@@ -63,7 +63,8 @@ class BlockWriter:
             if made in self._done:
                 self._once(made)
             else:
-                getattr(self, f"_{made.op}", self._compute)(made, dying)
+                with self.machine.inside() if made.blocks else nullcontext():
+                    getattr(self, f"_{made.op}", self._compute)(made, dying)
                 created = {x for x in made.results if x in self.machine.homes}
                 owned |= created & last.keys()
                 dying |= created - last.keys()
@@ -282,7 +283,7 @@ class BlockWriter:
         code.jump(top)
         for landing in carried:
             landing.arrive()
-        with machine.pinned(buffers):
+        with machine.pinned(buffers), code.scope():
             later = self.live.block_reads(body) | self.live.roots(head.results)
             # A body that stores comes between a load in the head and the later reads of it.
             self._copied_loads |= {

@@ -167,6 +167,7 @@ class Code:
         self._declarations: dict[str, str] = {}
         self._definitions: dict[str, str] = {}  # names, by the text of the function
         self._helpers: dict[str, str] = {}
+        self._scopes: list[dict[Any, Index]] = [{}]
         self.function = Function(0)
 
     def text(self) -> str:
@@ -276,6 +277,21 @@ class Code:
             cell.set(initial)
         return cell
 
+    @contextmanager
+    def scope(self) -> Iterator[None]:
+        """Code that may be skipped, so that what comes after cannot use its values."""
+        self._scopes.append({})
+        yield
+        self._scopes.pop()
+
+    def remembered(self, key: Any, compute: Callable[[], Index]) -> Index:
+        """A value that is computed here only if no code that leads here has computed it."""
+        for known in self._scopes:
+            if key in known:
+                return known[key]
+        value = self._scopes[-1][key] = compute()
+        return value
+
     def label(self) -> str:
         self._count += 1
         return f"b{self._count}"
@@ -303,7 +319,8 @@ class Code:
         inside, after = self.label(), self.label()
         self.branch(condition, inside, after, rare)
         self.place(inside)
-        yield
+        with self.scope():
+            yield
         self.jump(after)
 
     def either(self, condition: Value) -> Iterator[bool]:
@@ -311,10 +328,10 @@ class Code:
         first, second, after = self.label(), self.label(), self.label()
         self.branch(condition, first, second)
         self.place(first)
-        yield True
-        self.jump(after, second)
-        yield False
-        self.jump(after)
+        for holds in (True, False):
+            with self.scope():
+                yield holds
+            self.jump(after, second if holds else after)
 
     @contextmanager
     def forever(self) -> Iterator[Callable[[Value], None]]:
@@ -326,7 +343,8 @@ class Code:
             self.place(onward)
 
         self.jump(head)
-        yield stop_if
+        with self.scope():
+            yield stop_if
         self.jump(head, after)
 
     def range(self, start: Index, stop: Index, step: Index = 1, unroll: int = 1) -> Iterator[Index]:
@@ -337,7 +355,8 @@ class Code:
         counter, head, after = self.cell(initial=start), self.label(), self.label()
         self.branch(self.compare("slt", start, stop), head, after)
         self.place(head)
-        yield (index := counter.get())
+        with self.scope():
+            yield (index := counter.get())
         counter.set(following := self.binary("add nsw", index, step))
         self.branch(following < stop, head, after)
         self.place(after)
@@ -349,7 +368,8 @@ class Code:
         function.parameters = [self.fresh(element) for element in parameters]
         self.function = function
         try:
-            yield function
+            with self.scope():
+                yield function
         finally:
             self.function = outer
         used = dict.fromkeys(numbers_in("\n".join(function.lines)))

@@ -81,14 +81,19 @@ def _write_body(machine: Machine, program: Optimized, arguments: Value, results:
     splitting.split(code, writer.pieces)
 
     lines, code.function.lines = code.function.lines, []
+    if machine.planned.size:
+        machine.origin = None
+        code.do(
+            f"{machine.planned_base.text} = bitcast {machine.reserve(machine.new_slot(), machine.planned.size)} to ptr"
+        )
     if machine.has_loops or dims.bounds(machine.work)[1] > _SHORT_RUN:
         runtime.release_interpreter(machine.workspace)
     lines[release:release], code.function.lines = code.function.lines, lines
     interface.mailbox = abi.HEADER + interface.slots * abi.SLOT_WORDS
     arena = -(-(interface.mailbox + machine.mailbox_words) // 8) * 8
-    interface.words = arena + machine.arena_bytes // 8
+    interface.words = arena + machine.small.size // 8
     interface.string_results = [k for k, x in enumerate(block.results) if x.dtype is dtypes.string]
-    places = (machine.mailbox, interface.mailbox), (machine.arena, arena)
+    places = (machine.mailbox, interface.mailbox), (machine.small_base, arena)
     lines[:0] = [f"{name.text} = getelementptr i64, {machine.workspace}, i64 {word}" for name, word in places]
 
 
@@ -125,12 +130,14 @@ def _new_array(machine: Machine, x: Tensor, results: Value, position: int) -> Va
     for axis, dim in enumerate(x.shape):
         shape[axis] = machine.integer(dim)
     dtype = machine.binding(dtypes.int64 if x.dtype is dtypes.string else x.dtype)
+    too_large = machine.workspace[abi.LIMIT] <= machine.size_in_bytes(x.shape, x.dtype)
+    machine.allocated(code.select(too_large, null, dtype))
     code.external("Py_IncRef", "void", dtype)
     kind, create = (machine.table.word(word).load("ptr") for word in (abi.ARRAY_TYPE, abi.NEW_ARRAY))
     array = code.call(
         create.text, "ptr", kind, dtype, code.value(x.rank, "i32"), shape, null, null, code.value(0, "i32"), null
     )
     with code.when(array.equals(0), rare=True):
-        code.leave(abi.PYTHON_ERROR)
-    code.external("PyList_SetItem", "i32", results, position, array)
+        code.external("PyErr_Clear", "void")
+    code.external("PyList_SetItem", "i32", results, position, machine.allocated(array))
     return _data(array)

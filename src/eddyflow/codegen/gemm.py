@@ -43,8 +43,8 @@ class _Product:
         right, self.b = self._operand(b)
         self.b_start, self.b_batch = right.origin(), right.axes(range(batch))
         address = right.accesses[0]
-        self.b_step = machine.integer(address[-3])
-        self.panel_step = machine.integer(address[-4]) if self.packed else self.width
+        self.b_step, self.column_step = machine.integer(address[-3]), machine.integer(address[-2])
+        self.panel_step = machine.integer(address[-4] if self.packed else address[-2] * self.width)
         self.streamed = self.packed and dims.bounds(b.size * b.dtype.size)[1] > _STREAMED_BYTES
         self.row_count, self.column_count = machine.integer(self.rows), machine.integer(self.columns)
         self.depth_count = machine.integer(self.depth)
@@ -98,7 +98,8 @@ class _Product:
             code.cell("ptr", initial=self.b.at(ahead, element)),
         )
         for (k,) in nest(code, [0], self.a_depth):
-            right = [elements.load(panel.get(), v * self.lanes, dtype, 1, lanes) for v, lanes in enumerate(masks)]
+            step = self.column_step
+            right = [elements.load(panel.get(), v * self.lanes * step, dtype, step, n) for v, n in enumerate(masks)]
             for start, row_sums in zip(starts, sums, strict=True):
                 left = code.spread(elements.load(start, k, dtype), self.lanes)
                 for cell, vector in zip(row_sums, right, strict=True):

@@ -11,11 +11,11 @@ from eddyflow.ir import Dim, Sym, dims
 
 def evaluate(code: Code, dim: Dim, leaf: Callable[[dims.Atom], Index], saturate: bool = False) -> Index:
     """The value of a dimension. With `saturate`, for checks, data too large to add up cannot pass for small."""
-    known: dict[dims.Atom, Index] = {}
 
-    def polynomial(dim: Dim) -> Index:
-        if not isinstance(dim, Sym):
-            return int(dim)
+    def value(dim: Dim) -> Index:
+        return code.remembered((dim, saturate), lambda: polynomial(dim)) if isinstance(dim, Sym) else int(dim)
+
+    def polynomial(dim: Sym) -> Index:
         careful = saturate and max(-dim.low, dim.high) > dims.LARGEST
         total: Index = 0
         for monomial, factor in sorted(dim.terms.items(), key=lambda term: not term[0]):
@@ -29,10 +29,9 @@ def evaluate(code: Code, dim: Dim, leaf: Callable[[dims.Atom], Index], saturate:
         return total
 
     def atom(each: dims.Atom) -> Index:
-        if each not in known:
-            is_leaf = each in each.leaves
-            known[each] = leaf(each) if is_leaf else compound(each, *code.alike(*map(polynomial, each.args)))
-        return known[each]
+        if each in each.leaves:
+            return leaf(each)
+        return code.remembered((each, saturate), lambda: compound(each, *code.alike(*map(value, each.args))))
 
     def compound(each: dims.Atom, first: Value, *rest: Value) -> Value:
         match each.kind:
@@ -50,7 +49,7 @@ def evaluate(code: Code, dim: Dim, leaf: Callable[[dims.Atom], Index], saturate:
                 return first
         return arithmetic.divide("floordiv" if each.kind == "floordiv" else "floormod", first, rest[0])
 
-    return polynomial(dim)
+    return value(dim)
 
 
 def _is(index: Index, number: int) -> bool:

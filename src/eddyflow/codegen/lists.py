@@ -72,21 +72,19 @@ def _claim(workspace: Value, slot: Value, index: Value, size: Value, rank: Value
 
 
 def _fill(machine: Machine, buffer: Buffer, source: Value, size: Index) -> None:
-    reserved = machine.code.helper(runtime.reserve, "ptr", machine.workspace, machine.slot(buffer), size)
-    machine.code.copy(machine.allocated(reserved), source, size)
+    machine.code.copy(machine.reserve(buffer, size), source, size)
 
 
 def copy(machine: Machine, buffer: Buffer, x: Tensor) -> None:
     """Put a copy of a list in a buffer."""
     block = machine.address(machine.homes[x])
     _fill(machine, buffer, block, block[_USED])
-    machine.work += 1000
+    machine.charge(1000)
 
 
 def start(machine: Machine, buffer: Buffer, length: Dim) -> None:
     """Put a list of unset slots in a buffer."""
-    block = machine.code.helper(runtime.reserve, "ptr", machine.workspace, machine.slot(buffer), _HEADER_BYTES)
-    machine.allocated(block)
+    block = machine.reserve(buffer, _HEADER_BYTES)
     block[_USED], block[_TABLE], block[_ENTRIES] = _HEADER_BYTES, 0, 0
     resize(machine, buffer, 0, length)
 
@@ -131,7 +129,7 @@ def get_item(machine: Machine, buffer: Buffer, made: Instruction) -> None:
         _fill(machine, buffer, record, size)
     else:
         machine.code.copy(machine.make_room(buffer, item), record, machine.size_in_bytes(item.shape, item.dtype))
-        machine.work += item.size
+        machine.charge(item.size)
 
 
 def from_rows(machine: Machine, buffer: Buffer, rows: Tensor) -> None:
@@ -140,7 +138,7 @@ def from_rows(machine: Machine, buffer: Buffer, rows: Tensor) -> None:
     with kernels.dense(machine, rows) as source:
         for index in machine.code.range(0, machine.integer(rows.shape[0])):
             machine.code.copy(_record(machine, buffer, index, size, rows.shape[1:]), source.at(index * size), size)
-    machine.work += rows.size
+    machine.charge(rows.size)
 
 
 def to_rows(machine: Machine, base: Value, made: Instruction) -> None:
@@ -160,4 +158,4 @@ def to_rows(machine: Machine, base: Value, made: Instruction) -> None:
                     with code.when(record.at(_extents_at(entry[_SIZE]))[position].differs(machine.integer(dim)), True):
                         machine.fail(errors.InvalidArgumentError, lists.RAGGED, [index, shape[1:]])
             code.copy(row, record, size)
-    machine.work += dims.product(shape)
+    machine.charge(dims.product(shape))

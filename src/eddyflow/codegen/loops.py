@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from eddyflow.codegen import abi
-from eddyflow.codegen.code import Code, Function, Index
+from eddyflow.codegen.code import Code, Function, Index, Value
 from eddyflow.codegen.elements import Lanes
 from eddyflow.codegen.expressions import Axis, Position, advance, locate
 from eddyflow.codegen.machine import Machine
@@ -46,7 +46,7 @@ def nest(code: Code, position: Position, axes: Sequence[Axis], unroll: int = 1) 
 def tasks(machine: Machine, count: Dim, work: Dim, serial: bool = False) -> Iterator[Index]:
     """Visit each index below `count` inside a function of its own, on several threads if `work` is worth it."""
     code, total = machine.code, machine.integer(count)
-    machine.work += work
+    machine.charge(work)
     if serial or count == 1 or dims.bounds(work)[1] < PARALLEL_WORK:
         with code.nested() as function:
             yield from code.range(0, total)
@@ -54,7 +54,7 @@ def tasks(machine: Machine, count: Dim, work: Dim, serial: bool = False) -> Iter
         code.call(code.define(function, attributes="alwaysinline" if hot else "noinline"), "void", *function.captured)
         return
     with code.nested("ptr", "i64", "i64") as function:
-        yield from code.range(*function.parameters[1:])
+        yield from code.range(function.parameters[1], function.parameters[2])
     _dispatch(machine, function, total, machine.integer(work))
 
 
@@ -69,15 +69,18 @@ def _dispatch(machine: Machine, function: Function, count: Index, work: Index) -
         prologue.append(f"{field.text} = getelementptr {layout}, {function.parameters[0]}, i32 0, i32 {position}")
         prologue.append(f"{value.text} = load {value.type}, {field}")
     function.lines[:0], function.captured = prologue, []
-    name, threads = code.define(function), machine.workspace[abi.THREADS]
     machine.interface.parallel = True
-    for shared in code.either((threads > 1) & code.compare("sge", work, PARALLEL_WORK) & code.compare("sgt", count, 1)):
+    code.helper(_share, "void", machine.workspace, Value(code, code.define(function), "ptr"), arguments, count, work)
+
+
+def _share(workspace: Value, function: Value, arguments: Value, count: Value, work: Value) -> None:
+    code, threads = workspace.code, workspace[abi.THREADS]
+    for shared in code.either((threads > 1) & (work >= PARALLEL_WORK) & (count > 1)):
         if shared:
-            pool = machine.workspace.word(abi.POOL).load("ptr")
-            dispatch = pool.word(abi.POOL_DISPATCH).load("ptr")
-            code.do(f"call void {dispatch.text}({pool}, ptr {name}, {arguments}, {code.value(count)}, {threads})")
+            pool = workspace.word(abi.POOL).load("ptr")
+            code.call(pool.word(abi.POOL_DISPATCH).load("ptr").text, "void", pool, function, arguments, count, threads)
         else:
-            code.call(name, "void", arguments, 0, count)
+            code.call(function.text, "void", arguments, 0, count)
 
 
 def sweep(

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -10,20 +9,22 @@ from typing import Any
 
 from eddyflow import dtypes, errors
 from eddyflow.codegen import abi, arithmetic, elements, integers, runtime
+from eddyflow.codegen.arena import Arena
 from eddyflow.codegen.code import Cell, Code, Index, Value
 from eddyflow.dtypes import DType
 from eddyflow.ir import Dim, Origin, Sym, Tensor, dims
 from eddyflow.passes.fusion import is_scalar
 from eddyflow.target import Target
 
-_LARGEST_IN_ARENA = 16384
+_LARGEST_SMALL = 16384
+_LARGEST_PLANNED = 2**28
 
 
 @dataclass(eq=False)
 class Buffer:
-    """Memory for a tensor or a list: a fixed part of the arena, a slot, or an array of Python's."""
+    """Memory for a tensor or a list: a fixed part of an arena, a slot, or an array of Python's."""
 
-    size: int = 0  # in the arena
+    size: int = 0  # in an arena
     place: int = 0  # the offset in the arena, or the number of the slot
     array: Value | None = None
     pins: int = 0  # while it has any, the block being written must not hand it out again
@@ -39,7 +40,9 @@ class Machine:
     def __init__(self, code: Code, target: Target, virtual: set[Tensor], pointers: Sequence[Value]) -> None:
         self.code, self.target, self.virtual = code, target, virtual
         self.workspace, self.table, self.callback = pointers
-        self.mailbox, self.arena = code.fresh("ptr"), code.fresh("ptr")  # defined once the slots are counted
+        # These are defined once all is counted. Small tensors lie in the workspace, and planned ones in a slot.
+        self.mailbox, self.small_base, self.planned_base = (code.fresh("ptr") for _ in range(3))
+        self.small, self.planned = Arena(), Arena()
         self.interface = abi.Interface()
         self.bound: dict[Tensor | DType, int] = {}
         self.registers: dict[Tensor, Value] = {}
@@ -49,9 +52,10 @@ class Machine:
         self.origin: Origin | None = None
         self.loops: list[tuple[str, Cell]] = []  # the name and the iteration of each open loop
         self.work: Dim = 0  # of the kernels written since it was last reset, in elements
-        self.arena_bytes = self.mailbox_words = 0
+        self.mailbox_words = 0
+        self.depth = 0  # of the open branches and loops
         self.has_loops = False
-        self._free: dict[int, list[Buffer]] = defaultdict(list)
+        self._free_slots: list[Buffer] = []
 
     def binding(self, subject: Tensor | DType) -> Value:
         """The address of a constant or prepared tensor's data, or of NumPy's object for a dtype."""
@@ -89,22 +93,39 @@ class Machine:
                 size = self.code.intrinsic("smul.fix.sat", size, self.integer(dim), extra=[self.code.value(0, "i32")])
         return size
 
+    def charge(self, work: Dim) -> None:
+        """Count some work. Only in a loop does its exact amount matter."""
+        self.work += work if self.loops else dims.bounds(work)[1]
+
+    @contextmanager
+    def inside(self) -> Iterator[None]:
+        """Write a branch or a loop."""
+        self.depth += 1
+        yield
+        self.depth -= 1
+
     def take(self, x: Tensor) -> Buffer:
-        """A free buffer of the kind that suits `x`."""
-        size = 0
-        if x.content is None and dims.is_static(x.shape) and x.size * x.dtype.size <= _LARGEST_IN_ARENA:
+        """A free buffer of the kind that suits `x`. Under control flow large tensors get slots, which can be traded."""
+        if x.content is None and dims.is_static(x.shape):
             size = max(-(-int(x.size * x.dtype.size) // abi.ALIGNMENT), 1) * abi.ALIGNMENT
-        if self._free[size]:
-            return self._free[size].pop()
-        if size:
-            self.arena_bytes += size
-            return Buffer(size, self.arena_bytes - size)
+            if size <= (_LARGEST_SMALL if self.depth else _LARGEST_PLANNED):
+                return Buffer(size, self._arena(size).take(size))
+        return self._free_slots.pop() if self._free_slots else self.new_slot()
+
+    def new_slot(self) -> Buffer:
         self.interface.slots += 1
         return Buffer(place=self.interface.slots - 1)
 
+    def _arena(self, size: int) -> Arena:
+        return self.small if size <= _LARGEST_SMALL else self.planned
+
     def give_back(self, buffer: Buffer | None) -> None:
-        if buffer and not buffer.pins and buffer.array is None:
-            self._free[buffer.size].append(buffer)
+        if buffer is None or buffer.pins or buffer.array is not None:
+            return
+        if buffer.is_slot:
+            self._free_slots.append(buffer)
+        else:
+            self._arena(buffer.size).give_back(buffer.place, buffer.size)
 
     @contextmanager
     def pinned(self, buffers: Sequence[Buffer]) -> Iterator[None]:
@@ -120,13 +141,16 @@ class Machine:
     def address(self, buffer: Buffer) -> Value:
         if buffer.array is not None:
             return buffer.array
-        return self.slot(buffer).word(abi.SLOT_DATA).load("ptr") if buffer.is_slot else self.arena.at(buffer.place)
+        if buffer.is_slot:
+            return self.slot(buffer).word(abi.SLOT_DATA).load("ptr")
+        return (self.small_base if buffer.size <= _LARGEST_SMALL else self.planned_base).at(buffer.place)
 
     def make_room(self, buffer: Buffer, x: Tensor) -> Value:
         """The address of a buffer, grown if need be to hold `x`."""
-        if not buffer.is_slot:
-            return self.address(buffer)
-        size = self.size_in_bytes(x.shape, x.dtype)
+        return self.reserve(buffer, self.size_in_bytes(x.shape, x.dtype)) if buffer.is_slot else self.address(buffer)
+
+    def reserve(self, buffer: Buffer, size: Index) -> Value:
+        """The address of a slot with room for `size` bytes."""
         return self.allocated(self.code.helper(runtime.reserve, "ptr", self.workspace, self.slot(buffer), size))
 
     def allocated(self, pointer: Value) -> Value:

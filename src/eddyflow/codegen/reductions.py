@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from eddyflow import dtypes
 from eddyflow.codegen import arithmetic, elements
 from eddyflow.codegen.code import Cell, Value
 from eddyflow.codegen.elements import Lanes
 from eddyflow.codegen.expressions import Axis, Expression, Point, Position, Space, advance
-from eddyflow.codegen.loops import nest, strips, sweep
+from eddyflow.codegen.loops import PARALLEL_WORK, nest, strips, sweep
 from eddyflow.dtypes import DType
-from eddyflow.ir import Instruction, dims, scalars
+from eddyflow.ir import Dim, Instruction, dims, scalars
 from eddyflow.ir.movement import affine
 
 _LONGEST_FLOAT32_SUM = 256  # terms in one accumulator; more are added up in float64
 _CHAINS = 4  # independent accumulators, which hide the latency of an addition
 _UNROLLED_TERMS = 25
+_WIDEST_WINDOW, _DEAREST_WINDOW = 7, 768
 
 
 class Accumulator:
@@ -70,6 +71,18 @@ def write_reduction(space: Space, made: Instruction, target: Expression, value: 
         point.core = total.result(lanes.count)
         point.store(target, value)
 
+    if vector and len(kept) > 1 and vector is kept[-1] and _has_windows(kept[-2], inner, terms * space.cost, kept):
+        for first, blocks, run in _runs(kept[-2], machine.target.registers // 4):
+            corner, outer = advance(start, kept[-2], first), [*kept[:-2], blocks]
+            for position, lanes in sweep(machine, corner, outer, vector, (narrow, narrow), terms * space.cost * run):
+                totals = [Accumulator(space, function, source.dtype, False, [lanes.count]) for _ in range(run)]
+                for row in nest(code, position, inner[:-1]):
+                    for at in nest(code, row, inner[-1:], _WIDEST_WINDOW):
+                        for k, total in enumerate(totals):
+                            total.add(Point(machine, advance(at, kept[-2], k), vector, lanes).value(term), lanes)
+                for k, total in enumerate(totals):
+                    finish(advance(position, kept[-2], k), vector, lanes, total)
+        return
     if vector is None or (kept and vector is kept[-1]):
         precise = dims.bounds(terms)[1] > _LONGEST_FLOAT32_SUM
         unroll = _UNROLLED_TERMS if dims.bounds(terms * space.cost)[1] <= 8 * _UNROLLED_TERMS else 1
@@ -88,6 +101,26 @@ def write_reduction(space: Space, made: Instruction, target: Expression, value: 
             for index, strip in strips(code, vector.count, narrow, wide):
                 total.add(Point(machine, advance(at, vector, index), vector, strip).value(term), strip, masked=True)
         finish(position, None, lanes, total)
+
+
+def _has_windows(along: Axis, inner: Sequence[Axis], cost: Dim, kept: Sequence[Axis]) -> bool:
+    """Whether neighbouring results have short rows of terms, with loads in common that registers can keep."""
+    if not inner or not dims.is_static([along.size, cost, *along.steps, *inner[-1].steps]):
+        return False
+    reach = [abs(int(step * inner[-1].size)) for step in inner[-1].steps]
+    shared = any(abs(int(step)) < span for step, span in zip(along.steps, reach, strict=True))
+    work = dims.bounds(dims.product(axis.size for axis in kept) * cost)[1]
+    return shared and int(inner[-1].size) <= _WIDEST_WINDOW and int(cost) <= _DEAREST_WINDOW and work >= PARALLEL_WORK
+
+
+def _runs(axis: Axis, longest: int) -> Iterator[tuple[int, Axis, int]]:
+    """Cover an axis with runs. Yields where each part starts, the axis that counts its runs, and their length."""
+    size = int(axis.size)
+    run = next((n for n in range(longest, longest // 2, -1) if size % n == 0), longest)
+    for first, count, length in ((0, size // run, run), (size - size % run, 1, size % run)):
+        if count and length:
+            steps = [int(step) * length for step in axis.steps]
+            yield first, Axis(count, [*steps], count, steps), length
 
 
 def _vector_axis(candidates: Sequence[Axis], loads: Sequence[Expression], lanes: int) -> Axis | None:

@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
+import mmap
+import sys
+
 from eddyflow.codegen import abi
 from eddyflow.codegen.code import Value
 from eddyflow.target import Target
+
+_HUGE_PAGE = 2**21
 
 
 def reserve(workspace: Value, slot: Value, size: Value) -> None:
@@ -33,6 +38,10 @@ def _grow(workspace: Value, slot: Value, size: Value, keep: Value) -> None:
     block = code.external("PyMem_RawMalloc", "ptr", capacity + abi.ALIGNMENT)
     with code.when(block.equals(0)):
         code.leave(0, "ptr")
+    if sys.platform == "linux":
+        with code.when(capacity >= 2 * _HUGE_PAGE):
+            page = block.at(-block.to("ptrtoint", "i64") & (mmap.PAGESIZE - 1))
+            code.external("madvise", "i32", page, capacity - mmap.PAGESIZE, code.value(mmap.MADV_HUGEPAGE, "i32"))
     data = block.at(-block.to("ptrtoint", "i64") & (abi.ALIGNMENT - 1))
     code.copy(data, slot.word(abi.SLOT_DATA).load("ptr"), code.select(keep, old, 0))
     code.external("PyMem_RawFree", "void", slot.word(abi.SLOT_BLOCK).load("ptr"))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -92,9 +92,12 @@ def optimized(trace: ir.Trace) -> Optimized:
         return optimize(trace, host_target())
 
 
-def compile_trace(trace: ir.Trace) -> Compiled:
+def compile_trace(trace: ir.Trace, next_stage: Callable[[], None]) -> Compiled:
+    next_stage()
     target, program = host_target(), optimized(trace)
+    next_stage()
     text, interface, bound = generate(program, target)
+    next_stage()
     variables = {name: (type_.dtype.name, tuple(map(int, type_.shape))) for name, type_ in trace.variables.items()}  # type: ignore[arg-type]
     return Compiled(
         compiler.compile_module(text, target), interface, Recipe.of(bound), variables, list(program.written)

@@ -38,7 +38,7 @@ def _convert(value: Any, dtype: DType) -> np.ndarray:
     if given.dtype.kind == "O" and any(item is None for item in given.flat):
         raise TypeError("got None")
     with np.errstate(all="ignore"):
-        array = np.require(given, dtype.numpy, "CAE")
+        array = np.require(given, dtype.numpy, ("C", "A", "E"))
     if array.dtype is not dtype.numpy:  # compiled code knows a dtype by its address
         array = array.view(dtype.numpy)
     if array.dtype != given.dtype and array.dtype.kind in "iub" and not np.array_equal(array, given):

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from eddyflow import errors, ir
+from eddyflow import errors, ir, limits
 from eddyflow.engine.explanation import Explanation
 from eddyflow.engine.feeds import to_array
 from eddyflow.engine.patterns import FeedPattern
@@ -93,13 +93,13 @@ class Runner:
             return Explanation.interpreted(names, "the mode is 'interpret'")
         try:
             trace, _ = compilation.trace_run(*self.planned, self.store, self._pattern(arrays), arrays)
+            return Explanation.compiled(compilation.optimized(trace))
         except ir.Uncompilable as reason:
             return Explanation.interpreted(
                 names, f"{reason} {reason.origin.describe() if reason.origin else ''}".strip()
             )
         except (ir.Unreachable, errors.Error) as error:
             return Explanation.interpreted(names, f"the run is certain to fail. {error}".strip())
-        return Explanation.compiled(compilation.optimized(trace))
 
     @cached_property
     def planned(self) -> tuple[Planner, Plan]:
@@ -115,7 +115,9 @@ class Runner:
         from eddyflow.lowering.evaluation import interpret
 
         feeds = [ir.constant(array, feed[0]) for array, feed in zip(arrays, self._feeds, strict=True)]
-        return [np.array(x.numpy(), order="C") for x in interpret(*self.planned, self.store, feeds, deadline)]
+        results = interpret(*self.planned, self.store, feeds, deadline)
+        with limits.memory_for("the results"):
+            return [np.array(x.numpy(), order="C") for x in results]
 
     def _pattern(self, arrays: Sequence[np.ndarray]) -> FeedPattern:
         known = self._patterns.get(tuple(array.ndim for array in arrays))
@@ -174,11 +176,13 @@ class Runner:
         return found if suits else None
 
     def _compile(self, pattern: FeedPattern, arrays: Sequence[np.ndarray]) -> tuple[Compiled, dict[int, bytes]]:
-        from eddyflow.engine import archive, compilation
+        from eddyflow.engine import archive, compilation, progress
         from eddyflow.jit import cache
 
-        trace, narrowed = compilation.trace_run(*self.planned, self.store, pattern, arrays)
-        compiled, (key, name) = compilation.compile_trace(trace), self._keys(pattern)
+        with progress.compiling() as next_stage:
+            trace, narrowed = compilation.trace_run(*self.planned, self.store, pattern, arrays)
+            compiled = compilation.compile_trace(trace, next_stage)
+        key, name = self._keys(pattern)
         # A host function belongs to its session's tables.
         if narrowed.shapes == pattern.shapes and not any(site.function for site in compiled.interface.sites):
             _shared[self.graph][key] = compiled, narrowed.fixed

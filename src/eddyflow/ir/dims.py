@@ -187,12 +187,12 @@ def bounds(dim: Dim) -> tuple[int, int]:
 
 def product(values: Iterable[Dim]) -> Dim:
     """The product of dimensions."""
-    return math.prod(values)  # type: ignore[type-var]
+    return math.prod(values)
 
 
 def total(values: Iterable[Dim]) -> Dim:
     """The sum of dimensions."""
-    return functools.reduce(lambda a, b: a + b, values, 0)
+    return sum(values)
 
 
 def equal(a: Dim, b: Dim) -> Dim:
@@ -213,12 +213,12 @@ def negate(condition: Dim) -> Dim:
 
 def every(conditions: Iterable[Dim]) -> Dim:
     """The condition that all of these hold."""
-    return functools.reduce(minimum, conditions, True)
+    return functools.reduce(minimum, [True, *conditions])
 
 
 def some(conditions: Iterable[Dim]) -> Dim:
     """The condition that at least one of these holds."""
-    return functools.reduce(maximum, conditions, False)
+    return functools.reduce(maximum, [False, *conditions])
 
 
 def minimum(a: Dim, b: Dim) -> Dim:

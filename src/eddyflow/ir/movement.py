@@ -36,7 +36,7 @@ def identity_indices(shape: Shape) -> Indices:
 
 def compose(outer: Affine, inner: Indices, rank: int) -> Affine:
     """`outer` over the space of `rank` axes that its own indices are functions of."""
-    result: list[Dim] = [0] * rank + [outer[-1]]
+    result: list[Dim] = [*[0] * rank, outer[-1]]
     for factor, row in zip(outer, inner, strict=False):
         if factor != 0:
             result = [old if new == 0 else old + factor * new for old, new in zip(result, row, strict=True)]
@@ -52,7 +52,8 @@ def strides_of(shape: Shape) -> Shape:
 def numpy_view(x: np.ndarray, *, to: tuple[int, ...], indices: Any, writeable: bool = False) -> np.ndarray:
     if 0 in to:
         return np.empty(to, x.dtype)
-    start = x[(*(slice(row[-1], None) for row in indices), ...)]
+    corner: Any = (*(slice(row[-1], None) for row in indices), ...)
+    start = x[corner]
     strides = [sum(row[axis] * step for row, step in zip(indices, x.strides, strict=True)) for axis in range(len(to))]
     if x.dtype.isbuiltin == 2:  # the array interface has no spelling for ml_dtypes' types
         return as_strided(start.view(f"u{x.itemsize}"), to, strides, writeable=writeable).view(x.dtype)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextvars
+import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -10,7 +11,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from eddyflow import dtypes, errors
+from eddyflow import dtypes, errors, limits
 from eddyflow.dtypes import DType
 from eddyflow.ir import dims
 from eddyflow.ir.dims import Shape, Sym, Uncompilable
@@ -166,7 +167,7 @@ def folds(operands: Sequence[Tensor], shape: Shape, attrs: Any = ()) -> bool:
     return (
         all(x.array is not None and x.array.size <= FOLD_LIMIT for x in operands)
         and dims.is_static(shape)
-        and dims.product(shape) <= FOLD_LIMIT
+        and bool(dims.product(shape) <= FOLD_LIMIT)
         and not dims.leaves(attrs)
     )
 
@@ -174,6 +175,7 @@ def folds(operands: Sequence[Tensor], shape: Shape, attrs: Any = ()) -> bool:
 def primitive(op: str, operands: Sequence[Tensor], dtype: DType, shape: Shape, **attrs: Any) -> Tensor:
     """Compute or record a pure primitive with one result."""
     if folds(operands, shape, attrs.values()):
+        limits.check("run_bytes", math.prod(shape) * dtype.size, "the size in bytes of a tensor")  # type: ignore[arg-type]
         return constant(NUMPY_FORMS[op](*(x.array for x in operands), **attrs), dtype)
     if dtype is dtypes.variant:
         raise Uncompilable("lists are held in a tensor")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import itertools
 import threading
 from functools import cache
 from typing import Any
@@ -14,7 +13,6 @@ from eddyflow.jit import cache as disk
 from eddyflow.target import Target, host_target
 
 _lock = threading.RLock()
-_serials = itertools.count()
 
 # Kernels come vectorised and tiled, so a few cheap passes do as well as a whole pipeline, in a third of the time.
 _PASSES = (
@@ -44,6 +42,10 @@ def optimized(text: str, target: Target) -> Any:
     for name in _PASSES:
         getattr(passes, f"add_{name}_pass")()
     passes.run(module, llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(2)))
+    llvm.newpassmanagers.NewPassManager._dispose(
+        passes
+    )  # llvmlite's own `close` reaches another base class, and frees nothing
+    passes.detach()
     return module
 
 
@@ -57,15 +59,12 @@ def compile_module(text: str, target: Target) -> bytes:
     return found
 
 
-@cache
-def _engine() -> Any:
-    return llvm.create_lljit_compiler(_machine(host_target()), suppress_errors=True)
-
-
 def link(code: bytes, *names: str) -> Any:
     """Load object code. Index the result by a name for its address; the code lives as long as the result."""
     builder = llvm.JITLibraryBuilder().add_object_img(code).add_current_process()
     for name in names:
         builder.export_symbol(name)
     with _lock:
-        return builder.link(_engine(), f"library{next(_serials)}")
+        # An engine never forgets a library altogether, so each has its own, and keeps it alive.
+        engine = llvm.create_lljit_compiler(_machine(host_target()), suppress_errors=True)
+        return builder.link(engine, "library")

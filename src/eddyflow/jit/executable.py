@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -73,7 +73,13 @@ class Executable:
         self._has_strings = any(site.function for site in compiled.interface.sites) or bool(
             compiled.interface.string_results
         )
-        self.run = self._run_writing if self._written else self._run_reading if self._read else self._run
+
+    @property
+    def run(self) -> Callable[[Sequence[Any], float | None], list[np.ndarray] | None]:
+        """It is not stored, since that cycle would keep the weights alive after the session is closed."""
+        if self._written:
+            return self._run_writing
+        return partial(self._lock.read, self._run) if self._read else self._run
 
     def _prepare(self) -> bool:
         if not self.compiled.fits(self.store):
@@ -111,21 +117,11 @@ class Executable:
         self._idle.append(workspace)
         return results
 
-    def _run_reading(self, arguments: Sequence[Any], deadline: float | None) -> list[np.ndarray] | None:
-        self._lock.start_reading(deadline)
-        try:
-            return self._run(arguments, deadline)
-        finally:
-            self._lock.readers.pop()
-
     def _run_writing(self, arguments: Sequence[Any], deadline: float | None) -> list[np.ndarray] | None:
-        self._lock.start_writing(deadline)
-        try:
+        with self._lock.exclusive(deadline):
             arguments = list(arguments)
             for variable in self._written:
                 if variable.shared or variable.watchers:
                     variable.own()
                 arguments.append(variable.array)
             return self._run(arguments, deadline)
-        finally:
-            self._lock.stop_writing()

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from eddyflow import limits
 from eddyflow.codegen import abi
 from eddyflow.ir import Tensor
 from eddyflow.ir.tracing import NUMPY_FORMS
@@ -41,7 +42,7 @@ class Recipe(NamedTuple):
         last_use = {operand: number for number, step in enumerate(self.steps) for operand in step[1]}
         values: dict[int, np.ndarray] = {}
         kept = set(self.results)
-        with np.errstate(all="ignore"):
+        with np.errstate(all="ignore"), limits.memory_for("the constants of the run"):
             for number, (op, operands, attrs) in enumerate(self.steps):
                 if op in ("constant", "load"):
                     value = attrs["value"] if op == "constant" else variables[attrs["variable"]]
@@ -56,7 +57,7 @@ class Recipe(NamedTuple):
 
 def _laid_out(array: np.ndarray, in_lines: bool) -> np.ndarray:
     if array.dtype.hasobject or not in_lines:
-        return np.require(array, requirements="CA")
+        return np.require(array, requirements=("C", "A"))
     if array.flags.c_contiguous and address_of(array) % abi.ALIGNMENT == 0:
         return array
     np.copyto(copy := aligned_empty(array.shape, array.dtype), array)

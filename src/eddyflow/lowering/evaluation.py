@@ -78,7 +78,7 @@ class Evaluation:
         except MemoryError as cause:
             exhausted = errors.ResourceExhaustedError(f"out of memory: {cause}")
             raise exhausted.at(origin.path, origin.describe()) from None
-        except (ArithmeticError, AssertionError, LookupError, TypeError, ValueError) as cause:
+        except (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError) as cause:
             if trace:
                 refusal = ir.Uncompilable(f"the op cannot be traced with these inputs ({cause!r})")
                 refusal.origin = origin

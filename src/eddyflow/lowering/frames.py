@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from eddyflow import errors
+from eddyflow import errors, limits
 from eddyflow.lowering.plan import Plan, Step, forward_sources
 
 Apply = Callable[[Step, list[Any]], list[Any]]
@@ -19,6 +19,7 @@ class Frame:
 
     name: str
     parent: Frame | None
+    depth: int = 0
     steps: list[Step] = field(default_factory=list)  # an Enter runs in the parent, an Exit here
     enters: list[Step] = field(default_factory=list)
     children: dict[str, Frame] = field(default_factory=dict)
@@ -52,7 +53,8 @@ def frames_of(plan: Plan) -> Frames:
         frame.steps.append(step)
         if step.routing == "Enter":
             name = step.node.attrs.get("frame_name", "")
-            frame = frame.children.setdefault(name, Frame(name, frame))
+            frame = frame.children.setdefault(name, Frame(name, frame, frame.depth + 1))
+            limits.check("call_depth", frame.depth, "the depth of loops")
             frame.enters.append(step)
         elif step.routing == "Exit":
             if frame.parent is None:

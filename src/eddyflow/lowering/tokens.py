@@ -132,6 +132,7 @@ class _Executor:
             return [value, ir.constant(index, dtypes.int32)]
         [choice] = self.apply(step, inputs[1:])
         ir.check(choice.rank == 0, "the predicate must be a scalar, but has shape {}", choice.shape)
+        ir.check(choice.dtype.is_bool or choice.dtype.is_integer, "the predicate cannot be {}", choice.dtype)
         count, taken = output_count(step), int(choice.numpy())
         taken = taken if 0 <= taken < count else count - 1
         return [value if port == taken else _DEAD for port in range(count)]

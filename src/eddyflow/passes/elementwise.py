@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from typing import cast
+
 from eddyflow import ir
 from eddyflow.ir import Instruction, Shape, Tensor
-from eddyflow.ir.movement import stretch, unchecked_view
+from eddyflow.ir.movement import identity_indices, stretch, unchecked_view
 from eddyflow.ir.tracing import primitive
 from eddyflow.passes.fusion import CORES
 from eddyflow.passes.layout import layout_of, restride, whole_of
@@ -41,31 +43,74 @@ def compute_before_broadcast(walk: Walk, made: Instruction) -> Tensor | None:
     return unchecked_view(_remade(made, operands, small), shape, steps)
 
 
+def _reshaped(x: Tensor, shape: Shape) -> Tensor:
+    if not x.rank:
+        return x
+    root = whole_of(x)
+    return ir.reshape(x if root is None else root, shape)
+
+
+def _uncropped(x: Tensor) -> Tensor | None:
+    """The tensor of which `x` is the first corner."""
+    view = x.made_by("view")
+    same_axes = view and view.operands[0].rank == x.rank and view.attrs["indices"] == identity_indices(x.shape)
+    return view.operands[0] if view and same_axes else None
+
+
+def _widened(x: Tensor, shape: Shape) -> Tensor | None:
+    """`x` repeated to a larger shape, if it repeats along the axes that grow."""
+    if not x.rank:
+        return x
+    view = x.made_by("view")
+    grown = [axis for axis, size in enumerate(shape) if size != x.shape[axis]]
+    if view is None or any(row[axis] != 0 for row in view.attrs["indices"] for axis in grown):
+        return None
+    return unchecked_view(view.operands[0], shape, view.attrs["indices"])
+
+
 class EpilogueFinder:
-    """A function of a reshaped product or reduction is computed before the reshape, so that it fuses into it."""
+    """A function of a reshaped product or reduction is computed before the reshape, so that it fuses into it.
+
+    It is also computed before the crop that takes away what whole tiles add to an image.
+    """
 
     def __init__(self) -> None:
         self._near_core: set[Tensor] = set()
+        self._tiled: set[Tensor] = set()
 
     def _is_near_core(self, x: Tensor) -> bool:
         return x in self._near_core or (x.producer is not None and x.producer.op in CORES)
 
     def __call__(self, walk: Walk, made: Instruction) -> Tensor | None:
+        if made.op == "mix":
+            self._tiled.add(made.results[0])
         if made.op != "map" or not made.results[0].rank:
             return None
-        result, block = made.results[0], walk.trace.open_blocks[-1]
-        roots = [root for x in made.operands if x.rank and (root := whole_of(x)) is not None]
-        if not (roots := [root for root in roots if root.block is block and self._is_near_core(root)]):
+        result = made.results[0]
+        for cropped in made.operands:
+            whole = _uncropped(cropped) if layout_of(cropped).root in self._tiled else None
+            if whole is not None:
+                wide = [whole if x is cropped else _widened(x, whole.shape) for x in made.operands]
+                if None not in wide and (moved := self._move(walk, made, cast("list[Tensor]", wide))) is not None:
+                    return ir.assume_shape(moved, result.shape)
+        return self._move(walk, made, made.operands)
+
+    def _move(self, walk: Walk, made: Instruction, operands: list[Tensor]) -> Tensor | None:
+        roots = [root for x in operands if x.rank and (root := whole_of(x)) is not None]
+        roots = [root for root in roots if root.block is walk.trace.open_blocks[-1] and self._is_near_core(root)]
+        if not roots:
             return None
-        shape = max(roots, key=lambda root: root.serial).shape
-        if shape == result.shape:
-            self._near_core.add(result)
+        core, old = max(roots, key=lambda root: root.serial), next((x.shape for x in operands if x.rank), ())
+        if core.shape == made.results[0].shape:
+            self._near_core.add(made.results[0])
             return None
-        if any(x.rank and restride(x.shape, layout_of(x).address, shape) is None for x in made.operands):
+        if any(x.rank and restride(old, layout_of(x).address, core.shape) is None for x in operands):
             return None
-        moved = _remade(made, [ir.reshape(x, shape) if x.rank else x for x in made.operands], shape)
+        moved = _remade(made, [_reshaped(x, core.shape) for x in operands], core.shape)
         self._near_core.add(moved)
-        return ir.reshape(moved, result.shape)
+        if core in self._tiled:
+            self._tiled.add(moved)
+        return ir.reshape(moved, old)
 
 
 def follow_layout(walk: Walk, made: Instruction) -> Tensor | None:

@@ -73,6 +73,7 @@ class _Finder:
             self.virtual.add(result)
         computed = range(len(made.operands))[_COMPUTED.get(made.op, slice(0))]
         for position, operand in enumerate(made.operands):
+            passed: set[Use | None]
             if made.op == "view":
                 passed = {use and _through(made, use) for use in uses} if fused else {Use((made, 0), block, (made,))}
             elif position not in computed or (made.op == "reshape" and fused):

@@ -42,8 +42,8 @@ def optimize(trace: Trace, target: Target) -> Optimized:
         compute_before_broadcast,
         hoist_projections,
         functools.partial(use_winograd, target=target),
-        functools.partial(plan_product, target=target),
         follow_layout,
+        functools.partial(plan_product, target=target),
         split_long_reduction,
         EpilogueFinder(),
     ):

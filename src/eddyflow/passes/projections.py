@@ -28,7 +28,8 @@ def hoist_projections(walk: Walk, made: Instruction) -> Tensor | None:
     invariant = [walk.level(piece) < len(walk.loops) for piece in pieces]
     if all(invariant) or (axes.count(None) == len(pieces) and not any(invariant)):
         return None
-    products, start = [], 0
+    products = []
+    start: Dim = 0
     for piece, axis in zip(pieces, axes, strict=True):
         weights = ir.narrow(b, 0, start, piece.shape[-1])
         products.append(ir.contract(piece, weights) if axis is None else _from_all_steps(piece, axis, weights))

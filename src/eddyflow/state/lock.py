@@ -41,19 +41,6 @@ class StateLock:
         """Be the writer for the length of a `with` block. The same thread may enter again."""
         return self._patient_writer if deadline is None else _Turn(self._mutex, self.readers, deadline)
 
-    def start_reading(self, deadline: float | None = None) -> None:
-        """Enter as a reader. To leave, pop `readers`."""
-        with _Turn(self._mutex, (), deadline):
-            self.readers.append(None)
-
-    def start_writing(self, deadline: float | None = None) -> None:
-        """Enter as the writer."""
-        self.exclusive(deadline).__enter__()
-
-    def stop_writing(self) -> None:
-        """Leave as the writer."""
-        self._mutex.release()
-
 
 class _Turn:
     """Holds a mutex, from the moment when `readers` is empty."""

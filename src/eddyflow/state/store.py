@@ -20,10 +20,8 @@ R = TypeVar("R", bound=Resource)
 class Store:
     """Variables and other resources by name, and what the session allows its graph."""
 
-    def __init__(
-        self, seed: int | None = None, folders: Sequence[Path] | Path | None = None, allow: Iterable[PathLike] = ()
-    ) -> None:
-        self.seed, self.folders = seed, [folders] if isinstance(folders, Path) else folders or []
+    def __init__(self, seed: int | None = None, folders: Sequence[Path] = (), allow: Iterable[PathLike] = ()) -> None:
+        self.seed, self.folders = seed, folders
         self.allowed = [files.resolve(path) for path in allow]
         self.variables: dict[str, Variable] = {}
         self.resources: dict[Hashable, Resource] = {}

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from eddyflow import dtypes, errors, ir
-from eddyflow.formats.files import reporting
 from eddyflow.ir import Tensor
 from eddyflow.ops.array.arguments import require_rank
 from eddyflow.ops.array.coordinates import true_positions
@@ -87,8 +86,7 @@ def _fixed_weights(
     ir.check(bool(vocab_file) != bool(unigrams), "exactly one of vocab_file and unigrams must be given")
     ir.check(shard.start < shard.step and reserved >= 0, "the shard or the number of reserved ids is out of range")
     if vocab_file:
-        with reporting("read", vocab_file):
-            lines = context.store.permit(vocab_file).read_bytes().splitlines()
+        lines = context.store.read_file(vocab_file).splitlines()
         try:
             unigrams = [float(line.rpartition(b",")[2]) for line in lines if line]
         except ValueError as error:

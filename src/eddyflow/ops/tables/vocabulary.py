@@ -10,7 +10,6 @@ import numpy as np
 
 from eddyflow import dtypes, errors, ir
 from eddyflow.dtypes import DType
-from eddyflow.formats.files import reporting
 from eddyflow.formats.tensors import to_bytes
 from eddyflow.ir import Tensor
 from eddyflow.ops.ragged.rows import require_rank
@@ -27,9 +26,8 @@ def _read_lines(store: Store, filename: np.ndarray, count: int = -1) -> tuple[Pa
     """A file's first `count` lines, or all. Only a line feed ends a line, and every carriage return is dropped."""
     if not filename.item():
         raise errors.InvalidArgumentError("the name of the vocabulary file is empty")
-    path = store.permit(os.fsdecode(filename.item()))
-    with reporting("read", path):
-        lines = path.read_bytes().replace(b"\r", b"").split(b"\n")
+    path = Path(os.fsdecode(filename.item()))
+    lines = store.read_file(path).replace(b"\r", b"").split(b"\n")
     if not lines[-1]:
         lines.pop()
     if count > len(lines):
