@@ -165,12 +165,12 @@ def supervise(target, folder, seconds):
     """Start the search again after each crash or hang."""
     end, executions = time.monotonic() + seconds, 0
     while (left := int(end - time.monotonic())) > 0:
-        with open(folder / "log", "w") as log:
-            command = [sys.executable, __file__, target, folder, f"--seconds={left}", "--child"]
+        with open(path := folder / f"log-{left}", "w") as log:
+            command = [sys.executable, "-Xfaulthandler", __file__, target, folder, f"--seconds={left}", "--child"]
             subprocess.run(command, stdout=log, stderr=log)
-        counts = re.findall(r"(?m)^(?:#|stat::number_of_executed_units: )(\d+)", (folder / "log").read_text("latin-1"))
+        counts = re.findall(r"(?m)^(?:#|stat::number_of_executed_units: )(\d+)", path.read_text("latin-1"))
         if not counts:
-            sys.exit(f"the search did not start: see {folder / 'log'}")
+            sys.exit(f"the search did not start: see {path}")
         executions += int(counts[-1])
     print(f"{target}: {executions:,} executions in {seconds} s; finds: {sorted(os.listdir(folder / 'finds'))}")
 

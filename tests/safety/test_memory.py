@@ -132,6 +132,13 @@ def test_a_size_is_never_divided_by_zero(function):
             call(x, np.array(0, np.int64))
 
 
+def test_a_size_that_is_used_in_a_loop_and_after_it():
+    ops = ef.Ops(graph := ef.Graph())
+    n = ops.placeholder(ef.int32, shape=[1])
+    y = ops.apply("RandomPoissonV2", ops.apply("Abs", n), np.ones((2, 4), np.float32))
+    assert ef.Session(graph).run(y, {n: [3]}).shape == (3, 2, 4)
+
+
 @pytest.mark.parametrize("mode", MODES)
 def test_shapes_that_a_file_claims_are_not_trusted(mode, tmp_path):
     graph, lie = ef.Graph(), {"_output_shapes": [(4096, 4096)]}

@@ -2,6 +2,7 @@
 
 import random
 import signal
+import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -71,6 +72,32 @@ def test_an_endless_loop_is_stopped_and_the_session_goes_on(body, mode):
     assert time.monotonic() - start < 10
     assert in_another_thread(lambda: run(3, timeout=60)) == 3
     assert len(set(session.variables[total])) == 1
+
+
+def test_ctrl_c_during_a_compile_leaves_nothing_that_crashes_later():
+    script = """if True:
+        import gc
+        import llvmlite.binding as llvm
+        import eddyflow as ef
+
+        def interrupt(module):
+            raise KeyboardInterrupt
+
+        ops = ef.Ops(graph := ef.Graph())
+        y = ops.placeholder(ef.float32, name="x") * 123.0
+        session, verify, llvm.ModuleRef.verify = ef.Session(graph), llvm.ModuleRef.verify, interrupt
+        for _ in range(5):
+            try:
+                session.run(y, {"x": 1.0})
+            except KeyboardInterrupt as error:
+                error.cycle = error
+            else:
+                raise AssertionError("nothing was compiled")
+            gc.collect()
+        llvm.ModuleRef.verify = verify
+        assert session.run(y, {"x": 2.0}) == 246
+    """
+    subprocess.run([sys.executable, "-c", script], check=True, timeout=300)
 
 
 def test_a_timeout_ends_the_wait_for_another_run():
