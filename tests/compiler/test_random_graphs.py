@@ -1,4 +1,4 @@
-"""Random graphs, shapes and dtypes: native code against the interpreter, and against TensorFlow where it is installed."""
+"""Random graphs, shapes and dtypes: native code against the interpreter, and against TensorFlow if it is there."""
 
 import importlib.util
 import os

@@ -35,7 +35,7 @@ def generate(program: Optimized, target: Target) -> tuple[str, abi.Interface, li
         with code.nested() as body:
             machine = Machine(code, target, program.virtual, [workspace, table, arguments.word(2).load("ptr")])
             _write_body(machine, program, arguments.word(3), results)
-        status = code.call(code.define(body, "i64", "alwaysinline"), "i64", *body.captured)
+        status = code.call(code.define(body, "i64"), "i64", *body.captured)
         runtime.acquire_interpreter(workspace)
         runtime.set_float_mode(mode, target)
         with code.when(status.equals(abi.DONE)):
