@@ -101,3 +101,13 @@ def test_a_product_of_a_function_of_a_transposed_tensor():
         return a @ ops.math.tanh(ops.linalg.transpose(b, [1, 0]))
 
     agree(product, [normal(5, 7), normal(9, 7)], [normal(5, 3), normal(20, 3)])
+
+
+def test_a_size_that_a_loop_body_computes_is_computed_again_after_the_loop():
+    def halves(ops, x, n):
+        _, total = ops.while_loop(
+            lambda ops, i, t: i < n, lambda ops, i, t: (i + 1, t + ops.sum(x[::2] * t, [0])), [0, 1.0]
+        )
+        return x[::2] * total
+
+    agree(halves, *([normal(size), np.array(trips, np.int32)] for size, trips in ((5, 2), (9, 0), (12, 3))))

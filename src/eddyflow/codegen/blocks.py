@@ -298,8 +298,8 @@ class BlockWriter:
                     code.jump(after, code.label())
                 self._path(body, body.results, set(owned), carried)
             self.release(owned)
-        iteration.set(iteration.get() + 1)
-        self._charge(poll=True)
+            iteration.set(iteration.get() + 1)
+            self._charge(poll=True)
         code.jump(top, after)
         machine.loops.pop()
         machine.work = outer
