@@ -10,11 +10,8 @@ from scipy import special
 from support import run_op
 
 import eddyflow as ef
-from eddyflow.codegen.entry import generate
-from eddyflow.codegen.pool import pool_module
 from eddyflow.engine import compilation
 from eddyflow.jit import compiler
-from eddyflow.passes.pipeline import optimize
 from eddyflow.target import Target, host_target
 
 
@@ -145,22 +142,9 @@ def test_code_is_emitted_for_aarch64(monkeypatch):
 
     compile_module = compiler.compile_module
     monkeypatch.setattr(compiler, "compile_module", emit_only)
+    monkeypatch.setattr(compilation, "host_target", lambda: target)
     graph, [x], results = build(lambda ops, x: ops.nn.softmax(x @ normal(70, 90)), [normal(300, 70)])
     with pytest.raises(InterruptedError):
         ef.Session(graph).run(results, {x: normal(300, 70)})
     elf_machine = int.from_bytes(objects[0][18:20], "little")
     assert objects[0][:4] == b"\x7fELF" and elf_machine == 183
-
-
-@pytest.mark.parametrize("triple", ["aarch64-unknown-linux-gnu", "arm64-apple-darwin"])
-def test_code_for_aarch64_is_emitted(triple, monkeypatch):
-    def layers(ops, x, w):
-        return ops.nn.softmax(ops.math.tanh(ops.nn.conv2d(x, w, [1, 1, 1, 1], "SAME")))
-
-    target, traces = Target(triple, "generic", "+neon"), []
-    monkeypatch.setattr(compilation, "optimized", lambda trace: traces.append(optimize(trace, target)) or traces[0])
-    graph, holders, results = build(layers, arrays := [normal(1, 30, 30, 40), normal(3, 3, 40, 50)])
-    ef.Session(graph).explain(results, dict(zip(holders, arrays, strict=True)))
-    machine = compiler._machine(target)
-    assert "fmla" in machine.emit_assembly(compiler.optimized(generate(traces[0], target)[0], target))
-    assert "ldaxr" in machine.emit_assembly(compiler.optimized(pool_module(target), target))

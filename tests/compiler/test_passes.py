@@ -111,3 +111,7 @@ def test_a_size_that_a_loop_body_computes_is_computed_again_after_the_loop():
         return x[::2] * total
 
     agree(halves, *([normal(size), np.array(trips, np.int32)] for size, trips in ((5, 2), (9, 0), (12, 3))))
+
+
+def test_one_element_of_a_reduction_or_a_product():
+    agree(lambda ops, a, b: [ops.max(a, [0])[1], (a @ b)[2, 3]], [normal(5, 7), normal(7, 20)])

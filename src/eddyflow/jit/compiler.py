@@ -42,9 +42,8 @@ def optimized(text: str, target: Target) -> Any:
     for name in _PASSES:
         getattr(passes, f"add_{name}_pass")()
     passes.run(module, llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(2)))
-    llvm.newpassmanagers.NewPassManager._dispose(
-        passes
-    )  # llvmlite's own `close` reaches another base class, and frees nothing
+    # llvmlite's own `close` reaches another base class, and frees nothing.
+    llvm.newpassmanagers.NewPassManager._dispose(passes)
     passes.detach()
     return module
 

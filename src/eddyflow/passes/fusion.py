@@ -75,7 +75,9 @@ class _Finder:
         for position, operand in enumerate(made.operands):
             passed: set[Use | None]
             if made.op == "view":
-                passed = {use and _through(made, use) for use in uses} if fused else {Use((made, 0), block, (made,))}
+                passed = (
+                    {use and _through(made, use) for use in uses} if fused else {_through(made, Use((made, 0), block))}
+                )
             elif position not in computed or (made.op == "reshape" and fused):
                 passed = {None}
             else:
