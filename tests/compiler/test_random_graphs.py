@@ -114,8 +114,8 @@ def multiply(ops, draw, x):
         return x
     if draw(st.booleans()):
         adjoint = draw(st.booleans())
-        return bounded(ops, ops.train.batch_mat_mul(x, -x, adj_x=adjoint, adj_y=not adjoint))
-    return bounded(ops, ops.train.batch_mat_mul(x, numbers(draw, [x.shape[-1], draw(SIZES)], x.dtype.numpy)))
+        return bounded(ops, ops.train.batch_mat_mul(x, -x, x.dtype, adj_x=adjoint, adj_y=not adjoint))
+    return bounded(ops, ops.train.batch_mat_mul(x, numbers(draw, [x.shape[-1], draw(SIZES)], x.dtype.numpy), x.dtype))
 
 
 @step

@@ -5,13 +5,14 @@ The left operand is any view of memory, which is how a convolution runs without 
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator
 
 from eddyflow.codegen import elements
 from eddyflow.codegen.code import Index, Value
 from eddyflow.codegen.elements import Lanes
 from eddyflow.codegen.expressions import Expression, Point, Position, Space, advance, locate
-from eddyflow.codegen.loops import nest, strips, tasks
+from eddyflow.codegen.loops import PARALLEL_WORK, nest, strips, tasks
 from eddyflow.ir import Dim, Instruction, Tensor, dims
 from eddyflow.passes.layout import layout_of
 from eddyflow.passes.products import tallest_tile
@@ -19,6 +20,7 @@ from eddyflow.passes.products import tallest_tile
 _ROW_BLOCK_BYTES = 192 * 1024  # of the left operand, which stays in the second-level cache while panels pass
 _STREAMED_BYTES = 256 * 1024  # a right operand larger than this is fetched ahead
 _FEWEST_TASKS = 16
+_DEEPEST_WITH_UNROLLED_EPILOGUE, _DEAREST_UNROLLED_EPILOGUE = 160, 14
 _PRODUCTS_PER_UNIT_OF_WORK = 4
 
 
@@ -84,15 +86,17 @@ class _Product:
         for taller in self.code.either(self.code.compare("sgt", left, options[1])):
             yield from options[:1] if taller else self._choose(left, options[1:])
 
-    def tile(self, out: Value, a: Position, row: Index, height: int, b: Index, columns: Index, ahead: Index) -> None:
-        """Multiply `height` rows by one panel, in registers, and store the sums in `out`."""
+    def tile(self, a: Position, row: Index, height: int, b: Index, columns: Index, ahead: Index) -> list[list[Value]]:
+        """The sums of `height` rows times one panel, in registers."""
         code, dtype, element = self.code, self.dtype, elements.held_as(self.dtype)
         rows = [
             row + r if isinstance(self.rows, int) else code.smaller(row + r, self.row_count - 1) for r in range(height)
         ]
         starts = [self.a.at(locate(a, self.a_rows, each)[0], element) for each in rows]
         sums = [[code.cell(element, self.lanes, 0.0) for _ in range(self.vectors)] for _ in rows]
-        masks = [self._lanes(columns - vector * self.lanes) for vector in range(self.vectors)]
+        masks = [
+            self.lanes_within(self.lanes if self.packed else columns - v * self.lanes) for v in range(self.vectors)
+        ]
         panel, fetched = (
             code.cell("ptr", initial=self.b.at(b, element)),
             code.cell("ptr", initial=self.b.at(ahead, element)),
@@ -108,12 +112,10 @@ class _Product:
             if self.streamed and height > 2:
                 code.external("llvm.prefetch.p0", "void", fetched.get(), *(code.value(n, "i32") for n in (0, 2, 1)))
                 fetched.set(fetched.get().at(self.lanes, element))
-        for r, row_sums in enumerate(sums):
-            for v, cell in enumerate(row_sums):
-                out.at(r * self.width + v * self.lanes, element).store(cell.get())
+        return [[cell.get() for cell in row_sums] for row_sums in sums]
 
-    def _lanes(self, left: Index) -> Lanes:
-        if self.packed or (type(left) is int and left >= self.lanes):
+    def lanes_within(self, left: Index) -> Lanes:
+        if type(left) is int and left >= self.lanes:
             return Lanes(self.lanes)
         return Lanes(self.lanes, self.code.steps(self.lanes, "i32") < self.code.value(left).to("trunc", "i32"))
 
@@ -130,6 +132,27 @@ def write_product(space: Space, made: Instruction, target: Expression, value: Ex
     start, row_axes, across = space.origin(), space.axes(range(rank - 1)), space.axes([rank - 1])
     column_axis = across[0] if across else None
     work = product.batches * product.rows * product.columns * (product.depth // _PRODUCTS_PER_UNIT_OF_WORK + space.cost)
+    # An epilogue written out for the whole tile is long to compile, so it must be short and matter beside the product.
+    in_registers = (
+        dims.is_static([product.rows, *(column_axis.steps if column_axis else ())])
+        and dims.bounds(product.depth)[1] <= _DEEPEST_WITH_UNROLLED_EPILOGUE
+        and space.cost <= _DEAREST_UNROLLED_EPILOGUE
+        and machine.target.lanes(space.widest) == product.lanes
+        and dims.bounds(work)[1] >= PARALLEL_WORK
+    )
+
+    def moved(position: Position, index: Index) -> Position:
+        return advance(position, column_axis, index) if column_axis else position
+
+    def finish(rows: list[Position], columns: Index, sums: list[list[Value]]) -> None:
+        for v in range(product.vectors):
+            lanes = product.lanes_within(columns - v * product.lanes)
+            points = [Point(machine, moved(row, v * product.lanes), column_axis, lanes) for row in rows]
+            for point, row_sums in zip(points, sums, strict=True):
+                point.core = row_sums[v]
+                point.value(value)  # before any store, so that the rows share their loads
+            for point in points:
+                point.store(target, value)
 
     for task in tasks(machine, product.batches * blocks * panels, work):
         panel = 0 if panels == 1 else task % panel_count
@@ -140,19 +163,22 @@ def write_product(space: Space, made: Instruction, target: Expression, value: Ex
         whole = isinstance(product.columns, int) and product.columns % width == 0
         columns = width if whole else code.smaller(product.column_count - panel * width, width)
         out = code.local(f"[{height * width} x {elements.held_as(dtype)}]", 64)
-        corner = advance(start, column_axis, panel * width) if column_axis else start
+        corner = moved(start, panel * width)
         for row in code.range(first_row, code.smaller(first_row + block, product.row_count), height):
-            left = product.row_count - row
+            left, first = product.row_count - row, batch * product.row_count + row
             # The first tiles of a task share out the fetching of the next panel.
             share = code.smaller((row - first_row) // height, product.vectors - 1)
             ahead = b + product.panel_step + share * product.lanes * product.depth_count
             for tall in product.heights(left, height):
-                product.tile(out, a, row, tall, b, columns, ahead)
-            for r in code.range(0, code.smaller(left, height)):
-                position = locate(corner, row_axes, batch * product.row_count + row + r)
+                sums = product.tile(a, row, tall, b, columns, ahead)
+                if in_registers:
+                    finish([locate(corner, row_axes, first + r) for r in range(tall)], columns, sums)
+                    continue
+                for r, v in itertools.product(range(tall), range(product.vectors)):
+                    out.at(r * width + v * product.lanes, elements.held_as(dtype)).store(sums[r][v])
+            for r in () if in_registers else code.range(0, code.smaller(left, height)):
+                position = locate(corner, row_axes, first + r)
                 for index, lanes in strips(code, columns, machine.target.lanes(space.widest)):
-                    point = Point(
-                        machine, advance(position, column_axis, index) if column_axis else position, column_axis, lanes
-                    )
+                    point = Point(machine, moved(position, index), column_axis, lanes)
                     point.core = elements.load(out, r * width + index, dtype, 1, Lanes(lanes.count))
                     point.store(target, value)

@@ -62,14 +62,21 @@ def dynamic_stitch(indices: list[Tensor], data: list[Tensor]) -> Tensor:
     return merged
 
 
+_FEW_ROWS = 128  # a dict is faster than NumPy's set-up
+
+
 def _first_seen(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Where each distinct row of a matrix first is, and the number of each row among those. No NaN equals another."""
-    if rows.shape[1] == 1 and rows.dtype != object:
-        _, first, labels = np.unique(ir.scalars.widen(rows[:, 0]), True, True, equal_nan=False)
+    if rows.shape[1] == 1 and rows.dtype != object and len(rows) > _FEW_ROWS:
+        column = ir.scalars.widen(rows[:, 0])
+        if column.dtype.kind == "i" and column.min() >= 0 and (span := int(column.max()) + 1) <= 4 * len(rows):
+            np.minimum.at(first := np.full(span, len(rows)), labels := column, np.arange(len(rows)))
+        else:
+            _, first, labels = np.unique(column, True, True, equal_nan=False)
         order = np.argsort(first)
         numbers = np.empty_like(order)
         numbers[order] = np.arange(order.size)
-        return first[order], numbers[labels]
+        return first[order[: np.count_nonzero(first < len(rows))]], numbers.take(labels)
     seen: dict[object, int] = {}
     keys = rows[:, 0].tolist() if rows.shape[1] == 1 else map(tuple, ir.scalars.widen(rows).tolist())
     earliest = np.fromiter(map(seen.setdefault, keys, range(len(rows))), np.int64, len(rows))
