@@ -87,5 +87,7 @@ class Workspace:
         return error.at(site.node, where) if site.node and not error.node else error
 
     def __del__(self) -> None:
+        if not hasattr(self, "_free"):  # Ctrl-C, or a lack of memory, cut __init__ short
+            return
         for block in self._view[abi.HEADER + abi.SLOT_BLOCK : self.interface.mailbox : abi.SLOT_WORDS]:
             self._free(block)

@@ -54,7 +54,7 @@ class Variable(Resource):
         if array is not None:
             if (given := dtypes.of_numpy(array.dtype)) is not self.dtype and not self.dtype.is_object:
                 raise errors.InvalidArgumentError(f"the variable {self.name!r} holds {self.dtype}, but got {given}")
-            array = np.require(array, self.dtype.numpy, "CA" if shared else "CAW")
+            array = np.require(array, self.dtype.numpy, ("C", "A") if shared else ("C", "A", "W"))
         self.array, self.shared = array, shared
         self.changed()
 
