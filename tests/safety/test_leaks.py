@@ -1,5 +1,6 @@
 """Memory stays flat. Each case has a process of its own, in which no earlier test has left room to grow into."""
 
+import ctypes
 import gc
 import os
 import subprocess
@@ -58,6 +59,7 @@ def growth(case, count):
             for number in range(calls):
                 call(number)
             gc.collect()
+            getattr(ctypes.CDLL(None), "malloc_trim", int)(0)  # what is free does not count
             sizes.append(int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE"))
     return sizes[1] - sizes[0]
 
