@@ -30,16 +30,21 @@ class Tensor:
     Operators broadcast, and take Python numbers and dimensions in the other operand's dtype. `==` is identity.
     """
 
-    __slots__ = ("array", "block", "content", "dtype", "elements", "producer", "serial", "shape")
+    __slots__ = ("array", "block", "carried", "content", "dtype", "producer", "serial", "shape")
     __array_ufunc__ = None
 
     def __init__(self, dtype: DType, shape: Shape, array: np.ndarray | None = None) -> None:
         self.dtype, self.shape, self.array = dtype, shape, array
-        self.elements: np.ndarray | None = None  # a small integer tensor's values, as dimensions
+        self.carried: tuple[Dim, ...] | None = None  # no array, which would hide a cycle from the collector
         self.content: ListType | None = None
         self.producer: Instruction | None = None
         self.block: Block | None = None
         self.serial = next(_serials)
+
+    @property
+    def elements(self) -> np.ndarray | None:
+        """A small integer tensor's values, as dimensions."""
+        return None if self.carried is None else np.array(self.carried, object).reshape(self.shape)
 
     @property
     def rank(self) -> int:

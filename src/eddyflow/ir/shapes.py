@@ -53,7 +53,7 @@ def from_dims(values: Dim | Sequence[Dim] | np.ndarray, dtype: DType = dtypes.in
     if not elements.ndim and (atom := flat[0].atom) and atom.kind == "value" and atom.args[0].dtype is dtype:
         return atom.args[0]
     [tensor] = current().emit("dims", [], [Type(dtype, elements.shape)], values=flat)
-    tensor.elements = elements
+    tensor.carried = flat
     return tensor
 
 

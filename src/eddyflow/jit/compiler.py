@@ -36,6 +36,7 @@ def _machine(target: Target) -> Any:
 def optimized(text: str, target: Target) -> Any:
     machine = _machine(target)
     module = llvm.parse_assembly(text, llvm.create_context())
+    module._owned = True  # by its context alone: the collector may end that first, and it frees its modules
     module.triple, module.data_layout = target.triple, str(machine.target_data)
     module.verify()
     passes = llvm.create_new_module_pass_manager()

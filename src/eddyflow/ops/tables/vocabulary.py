@@ -23,11 +23,11 @@ _WHOLE_LINE, _LINE_NUMBER = -2, -1
 
 
 def _read_lines(store: Store, filename: np.ndarray, count: int = -1) -> tuple[Path, list[bytes]]:
-    """A file's first `count` lines, or all. Only a line feed ends a line, and every carriage return is dropped."""
+    """A file's first `count` lines, or all. Only a line feed ends a line, with or without a carriage return."""
     if not filename.item():
         raise errors.InvalidArgumentError("the name of the vocabulary file is empty")
     path = Path(os.fsdecode(filename.item()))
-    lines = store.read_file(path).replace(b"\r", b"").split(b"\n")
+    lines = store.read_file(path).removesuffix(b"\r").replace(b"\r\n", b"\n").split(b"\n")
     if not lines[-1]:
         lines.pop()
     if count > len(lines):
