@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
-ALIGNMENT = 64
+ALIGNMENT, HUGE_PAGE = 64, 2**21
 
 # A workspace is this header, then the slots, the mailbox and the arena. Each concurrent run has its own.
 ALLOCATED, LIMIT, POOL, THREADS, SITE, THREAD_STATE, FLOAT_MODE, HEADER = range(8)

@@ -20,6 +20,7 @@ from eddyflow.passes.products import tallest_tile
 _ROW_BLOCK_BYTES = 192 * 1024  # of the left operand, which stays in the second-level cache while panels pass
 _STREAMED_BYTES = 256 * 1024  # a right operand larger than this is fetched ahead
 _FEWEST_TASKS = 16
+_ROWS_THAT_HIDE_LOADS = 6
 _DEEPEST_WITH_UNROLLED_EPILOGUE, _DEAREST_UNROLLED_EPILOGUE = 160, 14
 _PRODUCTS_PER_UNIT_OF_WORK = 4
 
@@ -47,7 +48,10 @@ class _Product:
         address = right.accesses[0]
         self.b_step, self.column_step = machine.integer(address[-3]), machine.integer(address[-2])
         self.panel_step = machine.integer(address[-4] if self.packed else address[-2] * self.width)
-        self.streamed = self.packed and dims.bounds(b.size * b.dtype.size)[1] > _STREAMED_BYTES
+        # The first tiles of a task share out the fetching of the next panel, by so many vectors for each step.
+        self.height = tallest_tile(self.rows, self.vectors, machine.target)
+        streamed = self.packed and dims.bounds(b.size * b.dtype.size)[1] > _STREAMED_BYTES
+        self.fetches = streamed * -(-self.vectors // -(-dims.bounds(self.rows)[1] // self.height))
         self.row_count, self.column_count = machine.integer(self.rows), machine.integer(self.columns)
         self.depth_count = machine.integer(self.depth)
 
@@ -109,7 +113,7 @@ class _Product:
                 for cell, vector in zip(row_sums, right, strict=True):
                     cell.set(code.intrinsic("fmuladd", left, vector, cell.get()))
             panel.set(panel.get().at(self.b_step, element))
-            if self.streamed and height > 2:
+            for _ in range(self.fetches * (height > 2)):
                 code.external("llvm.prefetch.p0", "void", fetched.get(), *(code.value(n, "i32") for n in (0, 2, 1)))
                 fetched.set(fetched.get().at(self.lanes, element))
         return [[cell.get() for cell in row_sums] for row_sums in sums]
@@ -124,14 +128,16 @@ def write_product(space: Space, made: Instruction, target: Expression, value: Ex
     """Store `value`, an epilogue over the result of a `gemm`."""
     machine, code, product = space.machine, space.machine.code, _Product(space, made)
     width, dtype, rank = product.width, product.dtype, len(space.shape)
-    height = tallest_tile(product.rows, product.vectors, machine.target)
+    height = product.height
     panels = dims.ceil_div(product.columns, width)
     block = product.block_rows(height, panels)
     blocks = dims.ceil_div(product.rows, block)
     panel_count, block_count = machine.integer(panels), machine.integer(blocks)
     start, row_axes, across = space.origin(), space.axes(range(rank - 1)), space.axes([rank - 1])
     column_axis = across[0] if across else None
-    work = product.batches * product.rows * product.columns * (product.depth // _PRODUCTS_PER_UNIT_OF_WORK + space.cost)
+    # With few rows the time goes in loading the panels, which each core then keeps in its own cache.
+    effort = dims.maximum(product.rows, _ROWS_THAT_HIDE_LOADS) if product.packed else product.rows
+    work = product.batches * effort * product.columns * (product.depth // _PRODUCTS_PER_UNIT_OF_WORK + space.cost)
     # An epilogue written out for the whole tile is long to compile, so it must be short and matter beside the product.
     in_registers = (
         dims.is_static([product.rows, *(column_axis.steps if column_axis else ())])
@@ -166,8 +172,7 @@ def write_product(space: Space, made: Instruction, target: Expression, value: Ex
         corner = moved(start, panel * width)
         for row in code.range(first_row, code.smaller(first_row + block, product.row_count), height):
             left, first = product.row_count - row, batch * product.row_count + row
-            # The first tiles of a task share out the fetching of the next panel.
-            share = code.smaller((row - first_row) // height, product.vectors - 1)
+            share = code.smaller((row - first_row) // height * product.fetches, product.vectors - product.fetches)
             ahead = b + product.panel_step + share * product.lanes * product.depth_count
             for tall in product.heights(left, height):
                 sums = product.tile(a, row, tall, b, columns, ahead)

@@ -9,8 +9,6 @@ from eddyflow.codegen import abi
 from eddyflow.codegen.code import Value
 from eddyflow.target import Target
 
-_HUGE_PAGE = 2**21
-
 
 def reserve(workspace: Value, slot: Value, size: Value) -> None:
     """Return the data of a slot with room for `size` bytes, or null. What it held may be lost."""
@@ -39,7 +37,7 @@ def _grow(workspace: Value, slot: Value, size: Value, keep: Value) -> None:
     with code.when(block.equals(0)):
         code.leave(0, "ptr")
     if sys.platform == "linux":
-        with code.when(capacity >= 2 * _HUGE_PAGE):
+        with code.when(capacity >= 2 * abi.HUGE_PAGE):
             page = block.at(-block.to("ptrtoint", "i64") & (mmap.PAGESIZE - 1))
             code.external("madvise", "i32", page, capacity - mmap.PAGESIZE, code.value(mmap.MADV_HUGEPAGE, "i32"))
     data = block.at(-block.to("ptrtoint", "i64") & (abi.ALIGNMENT - 1))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ctypes
-import math
 from collections.abc import Sequence
 from functools import cache
 from types import SimpleNamespace
@@ -12,6 +11,8 @@ from typing import Any
 import numpy as np
 
 from eddyflow.codegen import abi
+
+_SMALLEST_SHELVED = 2**17
 
 
 @cache
@@ -24,16 +25,36 @@ def address_of(array: np.ndarray) -> int:
     return ctypes.c_size_t.from_address(id(array) + object.__basicsize__).value
 
 
-def aligned_empty(shape: Sequence[int], dtype: np.dtype[Any]) -> np.ndarray:
-    """An array that starts a cache line."""
-    size = math.prod(shape) * dtype.itemsize
-    block = np.empty(size + abi.ALIGNMENT, np.uint8)
-    start = -address_of(block) % abi.ALIGNMENT
-    return block[start : start + size].view(dtype).reshape(shape)
+def _aligned_bytes(size: int, alignment: int = abi.ALIGNMENT) -> np.ndarray:
+    block = np.empty(size + alignment, np.uint8)
+    start = -address_of(block) % alignment
+    return block[start : start + size]
+
+
+class Shelf:
+    """Keeps copies of arrays, each from the start of a cache line.
+
+    Large ones lie end to end in blocks for which NumPy asks for huge pages. On scattered small pages, weights that
+    should fit a cache collide in it.
+    """
+
+    def __init__(self) -> None:
+        self._room, self._used = np.empty(0, np.uint8), 0
+
+    def copy(self, array: np.ndarray) -> np.ndarray:
+        size = -(-array.nbytes // abi.ALIGNMENT) * abi.ALIGNMENT
+        if size < _SMALLEST_SHELVED:
+            place = _aligned_bytes(size)
+        else:
+            if size > len(self._room):
+                self._room = _aligned_bytes(max(size, self._used) + abi.HUGE_PAGE, abi.HUGE_PAGE)
+            place, self._room, self._used = self._room, self._room[size:], self._used + size
+        np.copyto(copy := place[: array.nbytes].view(array.dtype).reshape(array.shape), array)
+        return copy
 
 
 def aligned_words(count: int) -> np.ndarray:
-    words = aligned_empty([count], np.dtype(np.int64))
+    words = _aligned_bytes(8 * count).view(np.int64)
     words[:] = 0
     return words
 

@@ -8,10 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from eddyflow import limits
-from eddyflow.codegen import abi
 from eddyflow.ir import Tensor
 from eddyflow.ir.tracing import NUMPY_FORMS
-from eddyflow.jit.memory import address_of, aligned_empty
+from eddyflow.jit.memory import Shelf
 
 
 class Recipe(NamedTuple):
@@ -41,24 +40,18 @@ class Recipe(NamedTuple):
     def evaluate(self, variables: Mapping[str, np.ndarray]) -> list[np.ndarray]:
         last_use = {operand: number for number, step in enumerate(self.steps) for operand in step[1]}
         values: dict[int, np.ndarray] = {}
-        kept = set(self.results)
+        kept, shelf = set(self.results), Shelf()
         with np.errstate(all="ignore"), limits.memory_for("the constants of the run"):
             for number, (op, operands, attrs) in enumerate(self.steps):
                 if op in ("constant", "load"):
                     value = attrs["value"] if op == "constant" else variables[attrs["variable"]]
                 else:
                     value = np.asarray(NUMPY_FORMS[op](*(values[operand] for operand in operands), **attrs))
-                values[number] = _laid_out(value, in_lines=op == "copy") if number in kept else value
+                if number in kept:
+                    is_packed = op == "copy" and not value.dtype.hasobject
+                    value = shelf.copy(value) if is_packed else np.require(value, requirements=("C", "A"))
+                values[number] = value
                 for operand in {*operands} - kept:
                     if last_use[operand] == number:
                         del values[operand]
         return [values[number] for number in self.results]
-
-
-def _laid_out(array: np.ndarray, in_lines: bool) -> np.ndarray:
-    if array.dtype.hasobject or not in_lines:
-        return np.require(array, requirements=("C", "A"))
-    if array.flags.c_contiguous and address_of(array) % abi.ALIGNMENT == 0:
-        return array
-    np.copyto(copy := aligned_empty(array.shape, array.dtype), array)
-    return copy

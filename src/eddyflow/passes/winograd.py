@@ -85,7 +85,7 @@ def _cost(tile: int, places: tuple[Dim, ...], filter: Tensor, target: Target) ->
     tiles, inputs, outputs = count * -(-height // tile) * -(-width // tile), int(filter.shape[2]), int(filter.shape[3])
     products = tiles / target.lanes(4)
     transforms = 0 if tile == 1 else tiles * (inputs + outputs) * _COST_OF_A_TRANSFORMED_VALUE
-    return (tile + 2) ** 2 * (max(products, _COST_OF_A_WEIGHT * 2) * inputs * outputs + transforms)
+    return (tile + 2) ** 2 * (max(products, _COST_OF_A_WEIGHT) * inputs * outputs + transforms)
 
 
 def _mix(x: Tensor, matrix: Matrix, axes: tuple[int, int]) -> Tensor:
