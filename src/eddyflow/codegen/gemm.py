@@ -31,7 +31,7 @@ class _Product:
         machine, (a, b), attrs = space.machine, made.operands, made.attrs
         batch, first_depth = attrs["batch"], a.rank - attrs["depth"]
         self.dtype, self.width, self.packed = a.dtype, attrs["width"], attrs["packed"]
-        self.lanes = machine.target.lanes(a.dtype.size)
+        self.lanes = min(machine.target.lanes(a.dtype.size), self.width)
         self.vectors = self.width // self.lanes
         self.batches, self.rows = dims.product(a.shape[:batch]), dims.product(a.shape[batch:first_depth])
         self.depth, self.columns = dims.product(a.shape[first_depth:]), space.shape[-1]
@@ -143,7 +143,7 @@ def write_product(space: Space, made: Instruction, target: Expression, value: Ex
         dims.is_static([product.rows, *(column_axis.steps if column_axis else ())])
         and dims.bounds(product.depth)[1] <= _DEEPEST_WITH_UNROLLED_EPILOGUE
         and space.cost <= _DEAREST_UNROLLED_EPILOGUE
-        and machine.target.lanes(space.widest) == product.lanes
+        and machine.target.lanes(space.widest) >= product.lanes
         and dims.bounds(work)[1] >= PARALLEL_WORK
     )
 
@@ -183,7 +183,7 @@ def write_product(space: Space, made: Instruction, target: Expression, value: Ex
                     out.at(r * width + v * product.lanes, elements.held_as(dtype)).store(sums[r][v])
             for r in () if in_registers else code.range(0, code.smaller(left, height)):
                 position = locate(corner, row_axes, first + r)
-                for index, lanes in strips(code, columns, machine.target.lanes(space.widest)):
+                for index, lanes in strips(code, columns, min(machine.target.lanes(space.widest), product.lanes)):
                     point = Point(machine, moved(position, index), column_axis, lanes)
                     point.core = elements.load(out, r * width + index, dtype, 1, Lanes(lanes.count))
                     point.store(target, value)

@@ -29,6 +29,8 @@ def to_array(value: Any, dtype: DType, shape: PartialShape, name: str) -> np.nda
 def _convert(value: Any, dtype: DType) -> np.ndarray:
     if dtype is dtypes.string:
         items = np.asarray(value, object)
+        if {*map(type, items.ravel().tolist())} <= {bytes}:
+            return np.array(items, order="C")  # a copy, which keeps the strings alive whatever the caller does
         return np.require(_to_bytes(items, out=np.empty(items.shape, object)), requirements="C")
     if dtype.is_object:
         return np.require(value, object, "C")

@@ -93,6 +93,7 @@ FUNCTIONS: dict[str, Callable[..., Array]] = {
 COMPARISONS = frozenset({"eq", "ne", "lt", "le"})
 _KEEP_DENORMALS = frozenset({"select", "neg", "abs", "real", "imag", "conj", "complex"})  # they only move bits
 _UNDERFLOW = frozenset({"mul", "div", "exp", "pow", "sigmoid", "erfc"})
+_PIECE = 2**15  # elements that stay in the cache
 _SMALLEST_NORMAL = {np.dtype(kind): np.finfo(kind).smallest_normal for kind in (np.float32, np.float64)}
 
 
@@ -113,9 +114,19 @@ def widen(x: Array) -> Array:
 def flush(x: Array) -> Array:
     """Denormals as zeros of the same sign, which is what arithmetic takes them for during a run."""
     smallest = _SMALLEST_NORMAL.get(x.dtype)
-    if smallest is None or (x.size == 1 and not 0 < abs(x.item()) < smallest):
+    if smallest is None or not _may_hold_denormals(x, smallest):
         return x
     return np.asarray(x * (np.abs(x) >= smallest))
+
+
+def _may_hold_denormals(x: Array, smallest: np.floating[Any]) -> bool:
+    if x.size <= _PIECE:
+        return x.size != 1 or bool(0 < abs(x.item()) < smallest)
+    for piece in np.nditer(x, ["external_loop", "buffered"], buffersize=_PIECE):
+        sizes = np.abs(piece)
+        if not sizes.min() >= smallest and np.count_nonzero(sizes < smallest) > np.count_nonzero(sizes == 0):
+            return True
+    return False
 
 
 def evaluate(*arrays: Array, function: str, to: DType) -> Any:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import sys
 import threading
 from functools import cache
 from typing import Any
@@ -13,6 +14,9 @@ from eddyflow.jit import cache as disk
 from eddyflow.target import Target, host_target
 
 _lock = threading.RLock()
+
+# JITLink maps code and its constants together. The older linker may put them further apart than 32 bits can reach.
+_IN_ONE_PIECE = sys.platform != "win32"
 
 # Kernels come vectorised and tiled, so a few cheap passes do as well as a whole pipeline, in a third of the time.
 _PASSES = (
@@ -30,7 +34,8 @@ def _machine(target: Target) -> Any:
     llvm.initialize_all_targets()
     llvm.initialize_all_asmprinters()
     machines = llvm.Target.from_triple(target.triple)
-    return machines.create_target_machine(target.cpu, target.features, opt=2, reloc="pic", codemodel="small")
+    reach = "small" if _IN_ONE_PIECE else "large"
+    return machines.create_target_machine(target.cpu, target.features, opt=2, reloc="pic", codemodel=reach)
 
 
 def optimized(text: str, target: Target) -> Any:
@@ -66,5 +71,5 @@ def link(code: bytes, *names: str) -> Any:
         builder.export_symbol(name)
     with _lock:
         # An engine never forgets a library altogether, so each has its own, and keeps it alive.
-        engine = llvm.create_lljit_compiler(_machine(host_target()), suppress_errors=True)
+        engine = llvm.create_lljit_compiler(_machine(host_target()), use_jit_link=_IN_ONE_PIECE, suppress_errors=True)
         return builder.link(engine, "library")

@@ -57,6 +57,8 @@ def plan_product(walk: Walk, made: Instruction, target: Target) -> Tensor | None
         return _as_reduction(made)
 
     lanes = target.lanes(a.dtype.size)
+    while dims.bounds(columns)[1] <= lanes // 2:  # some processors take two turns over their widest vectors
+        lanes //= 2
     width = lanes * _best_vectors(rows, columns, lanes, target)
     spills = dims.bounds(dims.product(inner) * columns * a.dtype.size)[1] > _FIRST_LEVEL_BYTES
     packed = (
