@@ -18,7 +18,6 @@ from eddyflow.engine.runner import Explanation, Runner
 from eddyflow.formats.checkpoint import read_checkpoint
 from eddyflow.formats.files import PathLike
 from eddyflow.graph import Graph, meta
-from eddyflow.graph.walks import upstream
 from eddyflow.state import Store
 from eddyflow.variable_map import VariableMap
 
@@ -221,9 +220,7 @@ class Session:
 
     def run_init_ops(self) -> None:
         """Run the set-up op that the graph was exported with, with the paths that its assets have now."""
-        targets = meta.init_ops(self.graph)
-        # Most have nothing to do, and then no op's definition need be imported.
-        if any(node.op != "NoOp" for node in upstream(self.graph.nodes, targets)):
+        if targets := meta.init_ops(self.graph):
             self.run_once(targets, meta.asset_feeds(self.graph))
 
     def _set_up_saved_model(self, folder: Path) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 ALIGNMENT, HUGE_PAGE = 64, 2**21
 
 # A workspace is this header, then the slots, the mailbox and the arena. Each concurrent run has its own.
-ALLOCATED, LIMIT, POOL, THREADS, SITE, THREAD_STATE, FLOAT_MODE, HEADER = range(8)
+ALLOCATED, LIMIT, POOL, THREADS, SITE, THREAD_STATE, FLOAT_MODE, LAST_POLL, HEADER = range(9)
 
 # A slot is a block of memory that grows on demand, and stays for the next run.
 SLOT_DATA, SLOT_CAPACITY, SLOT_BLOCK, SLOT_WORDS = range(4)

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, nullcontext
 
 from eddyflow import errors
-from eddyflow.codegen import abi, arithmetic, elements, kernels, lists, splitting
+from eddyflow.codegen import abi, arithmetic, elements, kernels, lists, runtime, splitting
 from eddyflow.codegen.code import Cell, Index, Value
 from eddyflow.codegen.machine import Buffer, Machine, own_symbols
 from eddyflow.codegen.transfers import Landing, put, transfer
@@ -21,7 +21,7 @@ from eddyflow.passes.fusion import is_scalar
 from eddyflow.passes.layout import dense_address, whole_of
 from eddyflow.passes.liveness import Liveness
 
-_WORK_BETWEEN_POLLS = 40_000_000
+_WORK_BETWEEN_POLLS = 1_000_000
 _WORK_OF_AN_INSTRUCTION = 8
 _WORK_OF_A_CALLBACK = 10_000
 _INLINE = ("map", "view", "gather", "iota")
@@ -77,7 +77,7 @@ class BlockWriter:
         stop = len(self.code.function.lines)
         if self.pieces and self.pieces[-1].stop > start:
             return stop
-        if stop - start < splitting.LONGEST:
+        if stop - start < (splitting.LONGEST_IN_A_LOOP if self.machine.loops else splitting.LONGEST):
             return start
         self.pieces.append(range(start, stop))
         return stop
@@ -311,7 +311,7 @@ class BlockWriter:
     def _charge(self, poll: bool) -> int:
         """Take the block's work from the budget, or return it if it is known now and can be taken later.
 
-        When the budget runs out Python gets a turn, to see a timeout or Ctrl-C.
+        When the budget runs out Python may get a turn, to see a timeout or Ctrl-C.
         """
         work = self.machine.work
         if not poll and not isinstance(work, Sym):
@@ -322,7 +322,8 @@ class BlockWriter:
         if poll:
             with self.code.when(left < 0, rare=True):
                 self._budget.set(_WORK_BETWEEN_POLLS)
-                self.machine.call_python(abi.POLL)
+                with self.code.when(self.code.helper(runtime.is_time_to_poll, "i1", self.machine.workspace)):
+                    self.machine.call_python(abi.POLL)
         return 0
 
 

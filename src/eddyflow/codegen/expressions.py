@@ -16,7 +16,15 @@ from eddyflow.ir.movement import Affine, Indices, affine, compose
 from eddyflow.passes.fusion import CORES, is_scalar
 from eddyflow.passes.layout import layout_of
 
-_COSTS = dict.fromkeys(("exp", "expm1", "log", "log1p", "tanh", "sigmoid", "erf"), 8) | {"div": 2, "sqrt": 2}
+_COSTS = {
+    **dict.fromkeys(("div", "sqrt"), 2),
+    **dict.fromkeys(
+        ("exp", "expm1", "log", "log1p", "tanh", "sigmoid", "erf", "sin", "cos", "pow", "rem", "floormod"), 8
+    ),
+    **dict.fromkeys(
+        ("tan", "sinh", "cosh", "asin", "acos", "atan", "atan2", "asinh", "acosh", "atanh", "erfc", "lgamma"), 64
+    ),
+}
 
 
 @dataclass(eq=False, slots=True)

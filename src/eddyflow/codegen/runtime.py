@@ -9,6 +9,8 @@ from eddyflow.codegen import abi
 from eddyflow.codegen.code import Value
 from eddyflow.target import Target
 
+_NANOSECONDS_BETWEEN_POLLS = 20_000_000
+
 
 def reserve(workspace: Value, slot: Value, size: Value) -> None:
     """Return the data of a slot with room for `size` bytes, or null. What it held may be lost."""
@@ -46,6 +48,17 @@ def _grow(workspace: Value, slot: Value, size: Value, keep: Value) -> None:
     slot[abi.SLOT_DATA], slot[abi.SLOT_CAPACITY], slot[abi.SLOT_BLOCK] = data, capacity, block
     workspace[abi.ALLOCATED] = workspace[abi.ALLOCATED] + capacity - old
     code.leave(data)
+
+
+def is_time_to_poll(workspace: Value) -> None:
+    """Return whether Python is due a turn. Each costs a wait for the interpreter's lock, so the clock spaces them."""
+    code = workspace.code
+    name, long = ("_timespec64_get", "i32") if sys.platform == "win32" else ("timespec_get", "i64")
+    code.external(name, "i32", moment := code.local("[2 x i64]"), code.value(1, "i32"))
+    now = moment[0] * 10**9 + moment.word(1).load(long).to("zext", "i64")
+    with code.when(due := code.compare("ugt", now - workspace[abi.LAST_POLL], _NANOSECONDS_BETWEEN_POLLS)):
+        workspace[abi.LAST_POLL] = now
+    code.leave(due)
 
 
 def float_mode(anchor: Value, target: Target) -> Value:

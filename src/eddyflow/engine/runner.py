@@ -16,6 +16,7 @@ from eddyflow.engine.explanation import Explanation
 from eddyflow.engine.feeds import to_array
 from eddyflow.engine.patterns import FeedPattern
 from eddyflow.graph import Graph
+from eddyflow.graph.walks import upstream
 from eddyflow.state import Store
 from eddyflow.state.variable import Unsettled
 
@@ -64,6 +65,8 @@ class Runner:
             for name, (node, index) in zip(feeds, ((graph.node(node), index) for node, index in fed), strict=True)
         ]
         self._direct: list[Program] = []  # those that can judge the caller's values themselves
+        if not feeds and not fetches and all(node.op == "NoOp" for node in upstream(graph.nodes, roots)):
+            self._direct.append(lambda values, deadline: [])  # as many set-up ops are; no compiler need be imported
         self._programs: list[tuple[FeedPattern, Program]] = []
         self._patterns: dict[tuple[int, ...], FeedPattern] = {}  # the widest so far, by the feeds' ranks
         self._refused: set[tuple[tuple[int, ...], ...]] = set()
