@@ -42,4 +42,4 @@ def test_suite(suite, mode):
     command = [sys.executable, SUITES / "check.py", SUITES / "suites" / f"{suite}.zip", f"--mode={mode}"]
     command += [f"--every={compiled if mode == 'native' else interpreted}", f"--at-least={rate}"]
     result = subprocess.run([*command, f"--disputed={TESTS / 'disputed.txt'}"], capture_output=True, text=True)
-    assert result.returncode == 0, result.stdout + result.stderr
+    assert result.returncode == 0 and "the compiler failed" not in result.stderr, result.stdout + result.stderr

@@ -36,7 +36,9 @@ def restore(session: Session, checkpoint: Checkpoint, must_match: bool = True) -
     graph, known = session.graph, session.variables
     nodes = known.nodes
     found = _match(graph, nodes, checkpoint)
-    if not found.variables and not found.tables and (must_match or nodes):
+    # A model may have saved nothing, and still have variables that its set-up op fills with the paths of assets.
+    is_empty = all(key == savers.OBJECT_GRAPH_KEY for key in checkpoint)
+    if not found.variables and not found.tables and (must_match or (nodes and not is_empty)):
         raise errors.NotFoundError(
             f"the checkpoint '{checkpoint.prefix}' matches no variable: "
             f"it holds {errors.some(checkpoint)}, and the graph has {errors.some(nodes)}"

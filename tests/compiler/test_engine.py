@@ -114,3 +114,10 @@ def test_a_long_compile_shows_progress_on_a_terminal(monkeypatch):
         while "optimising" not in terminal.getvalue() and time.monotonic() < deadline:
             time.sleep(0.01)
     assert "optimising" in terminal.getvalue()
+
+
+def test_a_fault_of_the_compiler_leaves_the_run_to_the_interpreter(monkeypatch):
+    monkeypatch.setattr(compilation, "generate", lambda *_: {}["lost"])
+    graph, [x], [y] = build(lambda ops, x: x + x, [normal(3)])
+    with pytest.warns(RuntimeWarning, match="the compiler failed.*lost"):
+        assert ef.Session(graph).run(y, {x: [1, 2, 3]}).tolist() == [2, 4, 6]

@@ -138,13 +138,13 @@ def test_code_is_emitted_for_aarch64(monkeypatch):
 
     def emit_only(text, _):
         objects.append(compile_module(text, target))
-        raise InterruptedError
+        raise KeyboardInterrupt
 
     compile_module = compiler.compile_module
     monkeypatch.setattr(compiler, "compile_module", emit_only)
     monkeypatch.setattr(compilation, "host_target", lambda: target)
     graph, [x], results = build(lambda ops, x: ops.nn.softmax(x @ normal(70, 90)), [normal(300, 70)])
-    with pytest.raises(InterruptedError):
+    with pytest.raises(KeyboardInterrupt):
         ef.Session(graph).run(results, {x: normal(300, 70)})
     elf_machine = int.from_bytes(objects[0][18:20], "little")
     assert objects[0][:4] == b"\x7fELF" and elf_machine == 183

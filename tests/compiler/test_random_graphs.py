@@ -174,7 +174,9 @@ def run_in_tensorflow(graph, results, feeds, folder):
     import tensorflow as tf
 
     graph.save(folder / "graph.pb")
-    with tf.Graph().as_default(), tf.compat.v1.Session() as session:
+    config = tf.compat.v1.ConfigProto()
+    config.graph_options.rewrite_options.disable_meta_optimizer = True  # it can take -transpose(-x) for -x
+    with tf.Graph().as_default(), tf.compat.v1.Session(config=config) as session:
         tf.import_graph_def(tf.compat.v1.GraphDef.FromString((folder / "graph.pb").read_bytes()), name="")
         return [session.run(results, each) for each in feeds]
 

@@ -181,9 +181,9 @@ def write_product(space: Space, made: Instruction, target: Expression, value: Ex
                     continue
                 for r, v in itertools.product(range(tall), range(product.vectors)):
                     out.at(r * width + v * product.lanes, elements.held_as(dtype)).store(sums[r][v])
-            for r in () if in_registers else code.range(0, code.smaller(left, height)):
-                position = locate(corner, row_axes, first + r)
+            for line in () if in_registers else code.range(0, code.smaller(left, height)):
+                position = locate(corner, row_axes, first + line)
                 for index, lanes in strips(code, columns, min(machine.target.lanes(space.widest), product.lanes)):
                     point = Point(machine, moved(position, index), column_axis, lanes)
-                    point.core = elements.load(out, r * width + index, dtype, 1, Lanes(lanes.count))
+                    point.core = elements.load(out, line * width + index, dtype, 1, Lanes(lanes.count))
                     point.store(target, value)

@@ -39,7 +39,7 @@ def _grow(workspace: Value, slot: Value, size: Value, keep: Value) -> None:
     with code.when(block.equals(0)):
         code.leave(0, "ptr")
     if sys.platform == "linux":
-        with code.when(capacity >= 2 * abi.HUGE_PAGE):
+        with code.when(code.value(capacity) >= 2 * abi.HUGE_PAGE):
             page = block.at(-block.to("ptrtoint", "i64") & (mmap.PAGESIZE - 1))
             code.external("madvise", "i32", page, capacity - mmap.PAGESIZE, code.value(mmap.MADV_HUGEPAGE, "i32"))
     data = block.at(-block.to("ptrtoint", "i64") & (abi.ALIGNMENT - 1))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+import warnings
 import weakref
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -150,6 +151,10 @@ class Runner:
                     self._unsettled_runs += 1
                 elif isinstance(reason, ir.Uncompilable):
                     self._refused.add(shapes)
+                return
+            except Exception as fault:  # the interpreter shares none of the compiler's faults
+                self._refused.add(shapes)
+                warnings.warn(f"the compiler failed, so the run is interpreted: {fault!r:.300}", RuntimeWarning, 1)
                 return
         compiled, fixed = found
         program = Executable(compiled, self.store, self.threads or available_cores()).run

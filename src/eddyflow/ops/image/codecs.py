@@ -91,7 +91,7 @@ def _png_pixels(data: bytes, layout: str | None = None) -> np.ndarray:
     if layout:
         image.tile = [tile._replace(args=layout) for tile in image.tile]
     if image.mode == "P":
-        return np.asarray(image.convert("RGBA" if "transparency" in image.info else "RGB"))
+        return np.asarray(image.convert("RGBA" if image.has_transparency_data else "RGB"))
     return np.atleast_3d(np.asarray(image.convert("L") if image.mode == "1" else image))
 
 
