@@ -33,6 +33,8 @@ it; ops that the fetches do not need never stop a file from loading. In native m
 A star marks an op that calls the host (\\*) or needs the interpreter (\\*\\*) only for some attributes, dtypes or
 inputs. Beyond what is marked, a run may be interpreted where a rank or an axis depends on the data. `Session.explain`
 tells, for one run, which nodes are not native and why.
+
+Decoding PNG, GIF, BMP and WebP, and encoding JPEG, need the `images` extra. Decoding JPEG does not.
 """
 KINDS = ("native", "host", "interpreted")
 EXITS: dict[Any, int] = {ir.host: 1, ir.require_eager: 2}

@@ -126,7 +126,7 @@ class UnauthenticatedError(Error):
 
 def suggest(name: str, known: Iterable[str]) -> str:
     """A clause that offers the known names nearest to `name`, or nothing where none is near."""
-    near = difflib.get_close_matches(name, list(known), n=3)
+    near = difflib.get_close_matches(name, [*dict.fromkeys(known)], n=3)
     return f"; did you mean {' or '.join(map(repr, near))}?" if near else ""
 
 

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import importlib
 import io
 import struct
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 import numpy as np
 
-from eddyflow import errors, limits
+from eddyflow import errors, extras, limits
 
 PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _SIGNATURES = {"JPEG": b"\xff\xd8\xff", "PNG": PNG_SIGNATURE, "GIF": b"GIF8", "BMP": b"BM", "WebP": b"RIFF"}
@@ -26,13 +28,18 @@ def format_of(data: bytes) -> str:
     raise errors.InvalidArgumentError(f"expected an image in one of {', '.join(_SIGNATURES)}, but got {data[:16]!r}")
 
 
+@cache
+def _pillow(module: str = "Image") -> Any:
+    extras.require("images", "PIL")
+    return importlib.import_module(f"PIL.{module}")
+
+
 @contextmanager
 def _reading(format_name: str) -> Iterator[None]:
-    from PIL import Image
-
+    too_large: Any = () if format_name == "JPEG" else _pillow().DecompressionBombError
     try:
         yield
-    except Image.DecompressionBombError as error:
+    except too_large as error:
         raise errors.ResourceExhaustedError(f"cannot decode the {format_name} image: {error}") from error
     except (OSError, ValueError, SyntaxError, EOFError, LookupError, struct.error) as error:
         raise errors.InvalidArgumentError(f"cannot decode the {format_name} image: {error}") from error
@@ -49,11 +56,11 @@ def _check_channels(format_name: str, channels: int, *allowed: int) -> None:
 
 def jpeg_shape(data: bytes) -> tuple[int, int, int]:
     """The height, width and channels that a JPEG file's header states."""
-    from PIL.JpegImagePlugin import JpegImageFile
+    import simplejpeg
 
     with _reading("JPEG"):
-        image = JpegImageFile(io.BytesIO(data))
-    return image.height, image.width, len(image.getbands())
+        height, width, space, _ = simplejpeg.decode_jpeg_header(data, strict=False)
+    return height, width, {"Gray": 1, "CMYK": 4, "YCCK": 4}.get(space, 3)
 
 
 def decode_jpeg(
@@ -85,9 +92,7 @@ def decode_jpeg(
 
 
 def _png_pixels(data: bytes, layout: str | None = None) -> np.ndarray:
-    from PIL.PngImagePlugin import PngImageFile
-
-    image = PngImageFile(io.BytesIO(data))
+    image = _pillow("PngImagePlugin").PngImageFile(io.BytesIO(data))
     if layout:
         image.tile = [tile._replace(args=layout) for tile in image.tile]
     if image.mode == "P":
@@ -97,10 +102,8 @@ def _png_pixels(data: bytes, layout: str | None = None) -> np.ndarray:
 
 def decode_png(data: bytes, channels: int, deep: bool) -> np.ndarray:
     """A PNG image. It is uint16 where `deep` is set and the file has 16 bits, otherwise uint8."""
-    from PIL.PngImagePlugin import PngImageFile
-
     with _reading("PNG"):
-        header = PngImageFile(io.BytesIO(data))
+        header = _pillow("PngImagePlugin").PngImageFile(io.BytesIO(data))
         _check_pixels(header.height, header.width)
         layout = str(header.tile[0].args)
         # Pillow keeps only the high bytes of 16-bit colour. Reading the samples in another layout gives the rest.
@@ -134,10 +137,8 @@ def _with_channels(pixels: np.ndarray, channels: int) -> np.ndarray:
 
 def decode_bmp(data: bytes, channels: int) -> np.ndarray:
     """A BMP image. Without compression it has a channel for each byte of a pixel, and its palette is not applied."""
-    from PIL.BmpImagePlugin import BmpImageFile
-
     with _reading("BMP"):
-        image = BmpImageFile(io.BytesIO(data))
+        image = _pillow("BmpImagePlugin").BmpImageFile(io.BytesIO(data))
         _check_pixels(image.height, image.width)
         start, width, height, bits = struct.unpack_from("<10xI4xii2xH", data)
         if bits not in (8, 24, 32) or image.info["compression"] not in (0, 3):
@@ -150,12 +151,12 @@ def decode_bmp(data: bytes, channels: int) -> np.ndarray:
 
 def decode_frames(data: bytes, channels: int, first_only: bool) -> np.ndarray:
     """The frames of a GIF or WebP image, as `[frames, height, width, channels]`."""
-    from PIL import GifImagePlugin, WebPImagePlugin
-
     name = format_of(data)
     _check_channels(name, channels, *((3,) if name == "GIF" else (3, 4)))
     with _reading(name):
-        image = (GifImagePlugin.GifImageFile if name == "GIF" else WebPImagePlugin.WebPImageFile)(io.BytesIO(data))
+        image = (_pillow("GifImagePlugin").GifImageFile if name == "GIF" else _pillow("WebPImagePlugin").WebPImageFile)(
+            io.BytesIO(data)
+        )
         _check_pixels(image.height, image.width)
         count = 1 if first_only else image.n_frames
         _check_pixels(image.height, image.width, count)
@@ -171,13 +172,11 @@ def decode_frames(data: bytes, channels: int, first_only: bool) -> np.ndarray:
 
 def encode_jpeg(pixels: np.ndarray, **options: Any) -> bytes:
     """A JPEG file of grey or RGB pixels. `options` are those of Pillow's encoder."""
-    from PIL import Image
-
     if not pixels.size or max(pixels.shape) > 65500:
         raise errors.InvalidArgumentError(f"a JPEG image cannot have shape {list(pixels.shape)}")
     if pixels.shape[-1] == 1:
         pixels, options = pixels[..., 0], options | {"subsampling": -1}
-    Image.fromarray(pixels).save(file := io.BytesIO(), "JPEG", **options)
+    _pillow().fromarray(pixels).save(file := io.BytesIO(), "JPEG", **options)
     return file.getvalue()
 
 
