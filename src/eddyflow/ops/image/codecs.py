@@ -154,9 +154,8 @@ def decode_frames(data: bytes, channels: int, first_only: bool) -> np.ndarray:
     name = format_of(data)
     _check_channels(name, channels, *((3,) if name == "GIF" else (3, 4)))
     with _reading(name):
-        image = (_pillow("GifImagePlugin").GifImageFile if name == "GIF" else _pillow("WebPImagePlugin").WebPImageFile)(
-            io.BytesIO(data)
-        )
+        plugin = "Gif" if name == "GIF" else name
+        image = getattr(_pillow(f"{plugin}ImagePlugin"), f"{plugin}ImageFile")(io.BytesIO(data))
         _check_pixels(image.height, image.width)
         count = 1 if first_only else image.n_frames
         _check_pixels(image.height, image.width, count)
