@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from compiling import agree, build, normal
 
 import eddyflow as ef
@@ -115,3 +116,18 @@ def test_a_size_that_a_loop_body_computes_is_computed_again_after_the_loop():
 
 def test_one_element_of_a_reduction_or_a_product():
     agree(lambda ops, a, b: [ops.max(a, [0])[1], (a @ b)[2, 3]], [normal(5, 7), normal(7, 20)])
+
+
+@pytest.mark.parametrize("mixes_the_batch", [False, True])
+def test_a_large_batch_goes_through_in_parts(mixes_the_batch, monkeypatch):
+    monkeypatch.setattr("eddyflow.passes.batches._CACHED_BYTES", 20_000)
+
+    def layers(ops, x, shift):
+        x = ops.nn.relu(ops.nn.conv2d(x, normal(3, 3, 4, 16), [1, 1, 1, 1], "SAME"))
+        x = x - ops.math.mean(x, [0 if mixes_the_batch else 1], keep_dims=True)
+        y = ops.nn.conv2d(ops.concat([x, x + shift], 3), normal(3, 3, 32, 16) / 9, [1, 1, 1, 1], "SAME") + x
+        y = ops.reshape(ops.nn.max_pool(y, [1, 2, 2, 1], [1, 2, 2, 1], "VALID"), [-1, 36, 16])
+        return ops.train.batch_mat_mul(y, y, ef.float32, adj_y=True)
+
+    program = agree(layers, *([normal(n, 12, 12, 4), normal(n, 1, 1, 16)] for n in (6, 5, 0, 1)))
+    assert ("loop" in program) != mixes_the_batch

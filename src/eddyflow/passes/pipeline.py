@@ -6,6 +6,7 @@ import functools
 from dataclasses import dataclass
 
 from eddyflow.ir import Block, Instruction, Tensor, Trace, Type
+from eddyflow.passes.batches import split_batch
 from eddyflow.passes.dead_code import remove_dead_code
 from eddyflow.passes.elementwise import EpilogueFinder, compute_before_broadcast, follow_layout
 from eddyflow.passes.fusion import find_virtual, is_scalar
@@ -38,6 +39,7 @@ def optimize(trace: Trace, target: Target) -> Optimized:
     remove_dead_code(trace.root)
     forward_constant_items(trace)
     drop_unread_items(trace.root)
+    split_batch(trace)
     for rule in (
         compute_before_broadcast,
         hoist_projections,
