@@ -76,11 +76,11 @@ class Session:
         feeds = feeds or {}
         simple = type(fetches) is str and timeout is None and type(targets) is tuple and not targets
         if simple and (call := self._calls.get((fetches, *feeds))):
-            return call(*feeds.values())[0]
+            return call(feeds.values())[0]
         names = _names(fetches)
         runner, tensors = self._runner(names, feeds, targets)
         if simple and tensors and all(type(key) is str for key in feeds):
-            self._calls[fetches, *feeds] = self.callable(names, list(feeds))
+            self._calls[fetches, *feeds] = runner.run
         results = runner.run(list(feeds.values()), None if timeout is None else time.monotonic() + timeout)
         return _rebuild(fetches, iter(results) if len(tensors) == len(names) else _spread(results, tensors, names))
 
@@ -88,8 +88,12 @@ class Session:
         self, fetches: Sequence[Any], feeds: Sequence[Any] = (), targets: Sequence[Any] = ()
     ) -> Callable[..., list[np.ndarray]]:
         """A run as a function from the feeds' values to a list of results. It skips the look-up that `run` does."""
-        runner, _ = self._runner(_names(fetches), feeds, targets)
-        return lambda *values: runner.run(values)
+        run = self.runner(fetches, feeds, targets).run
+        return lambda *values: run(values)
+
+    def runner(self, fetches: Sequence[Any], feeds: Sequence[Any] = (), targets: Sequence[Any] = ()) -> Runner:
+        """What carries out a kind of run."""
+        return self._runner(_names(fetches), feeds, targets)[0]
 
     def explain(self, fetches: Any = None, feeds: Mapping[Any, Any] | None = None, targets: Any = ()) -> Explanation:
         """What the same call of `run` compiles to. Nothing runs."""

@@ -18,6 +18,7 @@ from eddyflow.passes.layout import layout_of
 from eddyflow.passes.products import tallest_tile
 
 _ROW_BLOCK_BYTES = 192 * 1024  # of the left operand, which stays in the second-level cache while panels pass
+_NEAR_ROW_BLOCK_BYTES = 16 * 1024
 _STREAMED_BYTES = 256 * 1024  # a right operand larger than this is fetched ahead
 _FEWEST_TASKS = 16
 _ROWS_THAT_HIDE_LOADS = 6
@@ -63,7 +64,9 @@ class _Product:
     def block_rows(self, height: int, panels: Dim) -> int:
         """How many rows make one task."""
         depth = self.depth if isinstance(self.depth, int) else 256
-        tiles = max(_ROW_BLOCK_BYTES // (depth * self.dtype.size * height), 1)
+        # Where the panels stay in the cache, few rows at a time write the result nearly in order.
+        room = _ROW_BLOCK_BYTES if self.fetches or not self.packed else _NEAR_ROW_BLOCK_BYTES
+        tiles = max(room // (depth * self.dtype.size * height), 1)
         if not isinstance(self.rows, int):
             return min(tiles, 16) * height
         needed = -(-self.rows // height)

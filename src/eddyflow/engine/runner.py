@@ -5,7 +5,7 @@ from __future__ import annotations
 import threading
 import warnings
 import weakref
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -29,7 +29,7 @@ _MOST_PROGRAMS = 16
 _MOST_REFUSALS = 4
 _FAILURES = (ir.Uncompilable, ir.Unreachable, errors.Error)  # a certain error is left for the interpreter to raise
 
-Program = Callable[[Sequence[Any], float | None], list[np.ndarray] | None]
+Program = Callable[[Collection[Any], float | None], list[np.ndarray] | None]
 
 # Sessions on one graph share their code.
 _shared: weakref.WeakKeyDictionary[Graph, dict[Any, tuple[Compiled, dict[int, bytes]]]] = weakref.WeakKeyDictionary()
@@ -74,7 +74,7 @@ class Runner:
         self._unsettled_runs = 0
         self._compiling = threading.Lock()
 
-    def run(self, values: Sequence[Any], deadline: float | None = None) -> list[np.ndarray]:
+    def run(self, values: Collection[Any], deadline: float | None = None) -> list[np.ndarray]:
         for program in self._direct:
             if (results := program(values, deadline)) is not None:
                 return results
@@ -112,7 +112,7 @@ class Runner:
         planner = Planner(self.graph)
         return planner, planner.plan(*self._request)
 
-    def _arrays(self, values: Sequence[Any]) -> list[np.ndarray]:
+    def _arrays(self, values: Collection[Any]) -> list[np.ndarray]:
         return [to_array(value, *feed) for value, feed in zip(values, self._feeds, strict=True)]
 
     def _interpret(self, arrays: Sequence[np.ndarray], deadline: float | None) -> list[np.ndarray]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from typing import Any
@@ -18,6 +18,7 @@ from eddyflow.jit.recipe import Recipe
 from eddyflow.jit.workspace import Workspace
 from eddyflow.state import Store
 
+_LARGEST_SNAPSHOT = 2**20
 _FAST_CALL = 0x80
 _NEW_FROM_DESCRIPTOR = 94  # its place in NumPy's table of C functions
 
@@ -67,6 +68,8 @@ class Executable:
         self._function, self._lock = compiled.function, store.lock
         self._written = [store.variables[name] for name in compiled.written]
         self._read = [store.variables[name] for name in compiled.variables if name not in compiled.written]
+        # Reading snapshots needs no lock. The next write pays with a copy, so that is for small models only.
+        self._reads_snapshots = sum(v.array.nbytes for v in self._read if v.array is not None) <= _LARGEST_SNAPSHOT
         self._idle: list[Workspace] = []
         self._fresh = [False]
         self._bound: tuple[np.ndarray, list[np.ndarray]] = np.empty(0), []
@@ -75,16 +78,17 @@ class Executable:
         )
 
     @property
-    def run(self) -> Callable[[Sequence[Any], float | None], list[np.ndarray] | None]:
+    def run(self) -> Callable[[Collection[Any], float | None], list[np.ndarray] | None]:
         """It is not stored, since that cycle would keep the weights alive after the session is closed."""
         if self._written:
             return self._run_writing
-        return partial(self._lock.read, self._run) if self._read else self._run
+        return self._run if self._reads_snapshots else partial(self._lock.read, self._run)
 
-    def _prepare(self) -> bool:
+    def _prepare(self, *_: object) -> bool:
         if not self.compiled.fits(self.store):
             return False
-        arrays = self.compiled.recipe.evaluate({v.name: v.array for v in self._read if v.array is not None})
+        values: dict[str, Any] = {v.name: v.snapshot() if self._reads_snapshots else v.array for v in self._read}
+        arrays = self.compiled.recipe.evaluate(values)
         described = self.compiled.interface.bindings
         table = [
             id(dtypes.BY_NAME[each].numpy) if isinstance(each, str) else address_of(arrays[each]) for each in described
@@ -95,9 +99,11 @@ class Executable:
             variable.watch(self._fresh)
         return True
 
-    def _run(self, arguments: Sequence[Any], deadline: float | None) -> list[np.ndarray] | None:
-        if not self._fresh[0] and not self._prepare():
-            return None
+    def _run(self, arguments: Collection[Any], deadline: float | None) -> list[np.ndarray] | None:
+        if not self._fresh[0]:
+            unlocked = self._read and self._reads_snapshots
+            if not (self._lock.read(self._prepare, None, deadline) if unlocked else self._prepare()):
+                return None
         try:
             workspace = self._idle.pop()
         except IndexError:
@@ -117,7 +123,7 @@ class Executable:
         self._idle.append(workspace)
         return results
 
-    def _run_writing(self, arguments: Sequence[Any], deadline: float | None) -> list[np.ndarray] | None:
+    def _run_writing(self, arguments: Collection[Any], deadline: float | None) -> list[np.ndarray] | None:
         with self._lock.exclusive(deadline):
             arguments = list(arguments)
             for variable in self._written:

@@ -31,7 +31,7 @@ class BoundSignature:
     def __call__(self, /, *positional: Any, **inputs: Any) -> dict[str, Any]:
         if positional:
             inputs = self._name(positional, inputs)
-        results = (self._calls.get((*inputs,)) or self._prepare((*inputs,)))(*inputs.values())
+        results = (self._calls.get((*inputs,)) or self._prepare((*inputs,)))(inputs.values())
         if self._only_key:
             return {self._only_key: results[0]}
         return dict(zip(self._keys, results))  # noqa: B905  (the keyword alone costs 0.1 microseconds)
@@ -67,11 +67,11 @@ class BoundSignature:
         feeds = [name for spec in inputs for name in spec.names]
         plain = all(spec.kind == "dense" for spec in (*inputs, *outputs)) and len({*feeds}) == len(feeds)
 
-        def composite(*values: Any) -> list[Any]:
+        def composite(values: Iterable[Any]) -> list[Any]:
             return [*self.run(dict(zip(keys, values, strict=True))).values()]
 
         direct = plain and self.spec.defaults.keys() <= {*keys}
-        call = self._calls[keys] = self.session.callable(_fetches(outputs), feeds) if direct else composite
+        call = self._calls[keys] = self.session.runner(_fetches(outputs), feeds).run if direct else composite
         return call
 
     def _name(self, positional: Sequence[Any], inputs: dict[str, Any]) -> dict[str, Any]:
