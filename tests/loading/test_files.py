@@ -80,7 +80,7 @@ def test_versions_tags_and_the_file_itself(tmp_path):
         (b"\x1c\0\0\0TFL3" + bytes(20), "TFLite"),
         (b"\x08\x07\x12\x07pytorch\x3a\x02\x12\x00", "ONNX"),
         (b'{"format": "layers-model"}', "JSON"),
-        (scaling_graph().to_proto().SerializeToString()[:30], "cut short"),
+        (scaling_graph().to_proto().SerializeToString(deterministic=True)[:30], "cut short"),
         (TEXT[:150].encode(), "cut short"),
     ],
 )
