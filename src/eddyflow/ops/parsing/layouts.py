@@ -58,8 +58,11 @@ class Layout:
 
 def _sparse(values: Sequence[np.ndarray], levels: Sequence[list[np.ndarray]], batched: bool) -> list[np.ndarray]:
     indices, shapes, first = [], [], 0 if batched else 1
+    known: dict[bytes, tuple[np.ndarray, np.ndarray]] = {}  # most features have the same counts: one in each record
     for counts in levels:
-        positions, shape = rows.to_sparse(counts)
+        if (key := b"".join(level.tobytes() for level in counts)) not in known:
+            known[key] = rows.to_sparse(counts)
+        positions, shape = known[key]
         indices.append(positions[:, first:])
         shapes.append(shape[first:])
     return [*indices, *values, *shapes]
