@@ -1,4 +1,8 @@
-"""Graphs for tests, made straight from nodes."""
+"""Graphs for tests, made straight from nodes, and a way to kill a writer."""
+
+import multiprocessing
+import random
+import time
 
 import numpy as np
 
@@ -58,3 +62,18 @@ def run_op(op, *inputs, mode="native", mode_attr=None, **attrs):
     fetches = [f"{name}:{index}" for index in range(graph.output_count(graph.node(name)))]
     results = ef.Session(graph, mode=mode).run(fetches, feeds, targets=[name])
     return results[0] if len(results) == 1 else results
+
+
+def kills(write, path, longest_delay):
+    """Run `write(path, started)` in a child 25 times, and yield after killing it at a random moment of each."""
+    context, delays = multiprocessing.get_context("fork"), random.Random(0)
+    for _ in range(25):
+        process = context.Process(target=write, args=(path, started := context.Semaphore(0)))
+        process.start()
+        try:
+            assert started.acquire(timeout=60)
+            time.sleep(delays.uniform(0, longest_delay))
+        finally:
+            process.kill()
+            process.join()
+        yield

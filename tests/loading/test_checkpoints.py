@@ -2,13 +2,11 @@
 
 import multiprocessing
 import os
-import random
 import sys
-import time
 
 import numpy as np
 import pytest
-from support import add, const
+from support import add, const, kills
 
 import eddyflow as ef
 from eddyflow.formats.checkpoint import read_checkpoint, write_checkpoint
@@ -134,17 +132,7 @@ forks = pytest.mark.skipif(sys.platform != "linux", reason="it forks")
 
 @forks
 def test_a_kill_during_save_leaves_a_whole_checkpoint(tmp_path):
-    context, delays = multiprocessing.get_context("fork"), random.Random(0)
-    for _ in range(25):
-        started = context.Semaphore(0)
-        process = context.Process(target=keep_saving, args=(tmp_path / "c", started))
-        process.start()
-        try:
-            assert started.acquire(timeout=60)
-            time.sleep(delays.uniform(0, 0.02))
-        finally:
-            process.kill()
-            process.join()
+    for _ in kills(keep_saving, tmp_path / "c", 0.02):
         saved = read_checkpoint(tmp_path)
         assert len({*saved["a"], *saved["b"]}) == 1
 

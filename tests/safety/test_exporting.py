@@ -2,12 +2,11 @@
 
 import multiprocessing
 import os
-import random
 import sys
-import time
 
 import numpy as np
 import pytest
+from support import kills
 
 import eddyflow as ef
 
@@ -30,16 +29,7 @@ def keep_exporting(folder, started):
 
 def test_a_kill_during_export_leaves_a_whole_model(tmp_path):
     export(tmp_path / "1", -1)
-    context, delays = multiprocessing.get_context("fork"), random.Random(0)
-    for _ in range(25):
-        process = context.Process(target=keep_exporting, args=(tmp_path / "1", started := context.Semaphore(0)))
-        process.start()
-        try:
-            assert started.acquire(timeout=60)
-            time.sleep(delays.uniform(0, 0.03))
-        finally:
-            process.kill()
-            process.join()
+    for _ in kills(keep_exporting, tmp_path / "1", 0.03):
         assert not ef.load(tmp_path, mode="interpret")()["y"].any()
     export(tmp_path / "1", 0)
     assert os.listdir(tmp_path) == ["1"]

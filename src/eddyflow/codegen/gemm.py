@@ -49,8 +49,8 @@ class _Product:
         address = right.accesses[0]
         self.b_step, self.column_step = machine.integer(address[-3]), machine.integer(address[-2])
         self.panel_step = machine.integer(address[-4] if self.packed else address[-2] * self.width)
-        # The first tiles of a task share out the fetching of the next panel, by so many vectors for each step.
         self.height = tallest_tile(self.rows, self.vectors, machine.target)
+        # The first tiles of a task share out the fetching of the next panel, by so many vectors for each step.
         streamed = self.packed and dims.bounds(b.size * b.dtype.size)[1] > _STREAMED_BYTES
         self.fetches = streamed * -(-self.vectors // -(-dims.bounds(self.rows)[1] // self.height))
         self.row_count, self.column_count = machine.integer(self.rows), machine.integer(self.columns)
@@ -61,9 +61,9 @@ class _Product:
         space.access(address)
         return space, self.machine.pointer(root)
 
-    def block_rows(self, height: int, panels: Dim) -> int:
+    def block_rows(self, panels: Dim) -> int:
         """How many rows make one task."""
-        depth = self.depth if isinstance(self.depth, int) else 256
+        height, depth = self.height, self.depth if isinstance(self.depth, int) else 256
         # Where the panels stay in the cache, few rows at a time write the result nearly in order.
         room = _ROW_BLOCK_BYTES if self.fetches or not self.packed else _NEAR_ROW_BLOCK_BYTES
         tiles = max(room // (depth * self.dtype.size * height), 1)
@@ -74,8 +74,9 @@ class _Product:
         blocks = max(round(needed / tiles), min(-(-_FEWEST_TASKS // others), needed), 1)
         return -(-needed // blocks) * height
 
-    def heights(self, left: Index, height: int) -> Iterator[int]:
+    def heights(self, left: Index) -> Iterator[int]:
         """Write a tile for each height that `left` remaining rows can call for."""
+        height = self.height
         if type(left) is int:
             options = [min(left, height)]
         elif isinstance(self.rows, int):
@@ -133,7 +134,7 @@ def write_product(space: Space, made: Instruction, target: Expression, value: Ex
     width, dtype, rank = product.width, product.dtype, len(space.shape)
     height = product.height
     panels = dims.ceil_div(product.columns, width)
-    block = product.block_rows(height, panels)
+    block = product.block_rows(panels)
     blocks = dims.ceil_div(product.rows, block)
     panel_count, block_count = machine.integer(panels), machine.integer(blocks)
     start, row_axes, across = space.origin(), space.axes(range(rank - 1)), space.axes([rank - 1])
@@ -177,7 +178,7 @@ def write_product(space: Space, made: Instruction, target: Expression, value: Ex
             left, first = product.row_count - row, batch * product.row_count + row
             share = code.smaller((row - first_row) // height * product.fetches, product.vectors - product.fetches)
             ahead = b + product.panel_step + share * product.lanes * product.depth_count
-            for tall in product.heights(left, height):
+            for tall in product.heights(left):
                 sums = product.tile(a, row, tall, b, columns, ahead)
                 if in_registers:
                     finish([locate(corner, row_axes, first + r) for r in range(tall)], columns, sums)

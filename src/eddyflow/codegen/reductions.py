@@ -71,7 +71,7 @@ def write_reduction(space: Space, made: Instruction, target: Expression, value: 
         point.core = total.result(lanes.count)
         point.store(target, value)
 
-    if vector and len(kept) > 1 and vector is kept[-1] and _has_windows(kept[-2], inner, terms * space.cost, kept):
+    if vector and len(kept) > 1 and vector is kept[-1] and _has_windows(kept, inner, terms * space.cost):
         for first, blocks, run in _runs(kept[-2], machine.target.registers // 4):
             corner, outer = advance(start, kept[-2], first), [*kept[:-2], blocks]
             for position, lanes in sweep(machine, corner, outer, vector, (narrow, narrow), terms * space.cost * run):
@@ -103,8 +103,9 @@ def write_reduction(space: Space, made: Instruction, target: Expression, value: 
         finish(position, None, lanes, total)
 
 
-def _has_windows(along: Axis, inner: Sequence[Axis], cost: Dim, kept: Sequence[Axis]) -> bool:
+def _has_windows(kept: Sequence[Axis], inner: Sequence[Axis], cost: Dim) -> bool:
     """Whether neighbouring results have short rows of terms, with loads in common that registers can keep."""
+    along = kept[-2]
     if not inner or not dims.is_static([along.size, cost, *along.steps, *inner[-1].steps]):
         return False
     reach = [abs(int(step * inner[-1].size)) for step in inner[-1].steps]

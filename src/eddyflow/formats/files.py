@@ -128,18 +128,27 @@ def locked(folder: Path) -> Iterator[bool]:
         os.close(descriptor)
 
 
-def write_atomically(path: PathLike, data: bytes) -> None:
-    """Write a file, making its folder. Whatever happens, `path` holds the old contents or the new."""
+@contextmanager
+def replacing(path: PathLike) -> Iterator[BinaryIO]:
+    """A file to write, with its folder made. Whatever happens, `path` holds the old contents or the new."""
     target = Path(os.path.realpath(path))
     with reporting("write", path):
         target.parent.mkdir(parents=True, exist_ok=True)
         temporary = temporary_beside(target)
         try:
             with durable(temporary) as file:
-                file.write(data)
+                if target.is_file():  # what is private stays so while it is written
+                    temporary.chmod(target.stat().st_mode & 0o777)
+                yield file
             replace(temporary, target)
         finally:
             temporary.unlink(missing_ok=True)
+
+
+def write_atomically(path: PathLike, data: bytes) -> None:
+    """`replacing`, for contents that are at hand."""
+    with replacing(path) as file:
+        file.write(data)
 
 
 def replace(source: Path, target: Path) -> None:

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
@@ -48,27 +47,11 @@ def write(path: PathLike, writer: Writer, batches: Batches) -> None:
     """Write at least one batch. Whatever happens, `path` holds the old contents or the new."""
     batches = iter(batches)
     first = next(batches)
-    with _replacing(path) as file:
+    with files.replacing(path) as file:
         try:
             writer(file, first.schema, chain([first], batches))
         except pa.ArrowException as error:
             raise errors.InvalidArgumentError(f"cannot write '{path}': {error}") from None
-
-
-@contextmanager
-def _replacing(path: PathLike) -> Iterator[BinaryIO]:
-    target = Path(os.path.realpath(path))
-    with files.reporting("write", path):
-        target.parent.mkdir(parents=True, exist_ok=True)
-        temporary = files.temporary_beside(target)
-        try:
-            with files.durable(temporary) as file:
-                if target.is_file():  # private results stay private while they are written
-                    temporary.chmod(target.stat().st_mode & 0o777)
-                yield file
-            files.replace(temporary, target)
-        finally:
-            temporary.unlink(missing_ok=True)
 
 
 def _distinct(names: Sequence[str]) -> list[str]:

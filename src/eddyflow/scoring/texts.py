@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import base64
 import json
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
+
+from eddyflow.tools.text import json_text
 
 _AS_JSON = {b"eddyflow.encoding": b"json"}
 
@@ -74,10 +75,4 @@ def _dump(column: pa.Array) -> pa.Array:
 
 
 def _spell(value: Any) -> Any:
-    """Bytes that are not text take TensorFlow Serving's form."""
-    if not isinstance(value, bytes):
-        return str(value)
-    try:
-        return value.decode()
-    except UnicodeDecodeError:
-        return {"b64": base64.b64encode(value).decode()}
+    return json_text(value) if isinstance(value, bytes) else str(value)

@@ -14,6 +14,7 @@ from eddyflow import dtypes, errors, examples
 from eddyflow.dtypes import DType
 from eddyflow.formats.tensors import string_array
 from eddyflow.serving.version import Arrays, Endpoint
+from eddyflow.tools.text import json_binary, json_text
 
 _MAX_RANK = 32
 _LISTS, _NUMBERS, _INTEGERS, _BOOLS = {list}, {int, float}, {int}, {bool}
@@ -176,21 +177,10 @@ def write_tensor(key: str, array: np.ndarray) -> Any:
     """A tensor as `dump` takes it."""
     kind = array.dtype.kind
     if kind == "O":
-        spell = _write_binary if key.endswith("_bytes") else _write_text
+        spell = json_binary if key.endswith("_bytes") else json_text
         return np.frompyfunc(spell, 1, 1)(array, out=np.empty(array.shape, object)).tolist()
     if kind == "c":
         raise errors.UnimplementedError(f"the output {key!r} is {array.dtype}, which JSON cannot hold")
     if array.dtype.isbuiltin == 2:  # the narrow types, which are not NumPy's own
         array = array.astype(np.float32 if dtypes.of_numpy(array.dtype).is_floating else np.int8)
     return np.ascontiguousarray(array) if array.ndim else array[()]
-
-
-def _write_text(value: bytes) -> Any:
-    try:
-        return value.decode()
-    except UnicodeDecodeError:
-        return _write_binary(value)
-
-
-def _write_binary(value: bytes) -> dict[str, str]:
-    return {"b64": base64.b64encode(value).decode()}

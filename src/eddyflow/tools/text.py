@@ -1,7 +1,8 @@
-"""Text for the terminal."""
+"""Text for the terminal, and for JSON."""
 
 from __future__ import annotations
 
+import base64
 from collections.abc import Sequence
 from typing import Any
 
@@ -26,3 +27,16 @@ def table(rows: Sequence[Sequence[Any]], limit: int | None = None, right: Sequen
 def count(number: int, noun: str) -> str:
     """Such as "1 node" or "2,000 nodes"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def json_text(value: bytes) -> str | dict[str, str]:
+    """Bytes as JSON holds them: as text, if they are that."""
+    try:
+        return value.decode()
+    except UnicodeDecodeError:
+        return json_binary(value)
+
+
+def json_binary(value: bytes) -> dict[str, str]:
+    """TensorFlow Serving's form for bytes."""
+    return {"b64": base64.b64encode(value).decode()}
